@@ -1,0 +1,8 @@
+"""How did this network form? Local structure graph models, attachment and homophily."""
+
+import lazy_loader
+
+__version__ = "0.1.0"
+
+# The public names are listed in __init__.pyi and load on first use, which keeps start-up quick.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+"""Graphs and tables become validated arrays here."""

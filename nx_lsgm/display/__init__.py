@@ -1,0 +1,1 @@
+"""Results become text, HTML and plots here."""

@@ -1,0 +1,1 @@
+"""Files become graphs here, and graphs become files."""

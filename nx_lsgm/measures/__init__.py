@@ -1,0 +1,1 @@
+"""Public measures of structure, homophily and attachment."""

@@ -1,0 +1,1 @@
+"""Public functions of the local structure graph model."""

@@ -1,0 +1,1 @@
+"""Result objects, labelled by name."""

@@ -1,0 +1,24 @@
+"""Timing and reporting for the benchmarks. Every figure is a ratio from one run."""
+
+import time
+
+
+def best_time(work, repeats=3):
+    """The shortest wall time of ``work()``, in seconds."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def row(work, ours, peer_name, peer, target):
+    """Print one Markdown row: our time, the peer's, how many times faster we are, the target."""
+    ratio = peer / ours
+    verdict = "met" if ratio >= target else "MISSED"
+    print(
+        f"| {work} | {ours:.3g} s | {peer_name} | {peer:.3g} s | {ratio:.3g}x "
+        f"| {target:.3g}x, {verdict} |",
+        flush=True,
+    )
