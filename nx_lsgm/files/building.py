@@ -1,0 +1,202 @@
+"""Rows of edges and nodes become one graph for each period."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import repeat
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from ..arrays.options import require_memory
+from ..errors import InputError
+from .labels import resolve_labels
+from .merging import Pairs, first_rows, first_values, merge
+from .notes import counted
+from .options import ReadOptions, hint
+from .periods import resolve_periods
+from .rows import Attributes, EdgeRows, NodeRows
+
+_BYTES_PER_ITEM = 300  # of an edge or a node in a networkx graph, about
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Millions of new dicts set off the cycle collector again and again, and it finds nothing."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def build(
+    edges: EdgeRows, node_table: NodeRows | None, options: ReadOptions
+) -> tuple[dict[Any, nx.Graph], pd.DataFrame | None]:
+    """The graphs by period (``None`` for a single network), and a dyad table's dyads."""
+    table = edges.table
+    rosters = [rows for rows in (edges.nodes, node_table) if rows is not None]
+    labels, (source, target, *ids) = resolve_labels(
+        [edges.source, edges.target, *(rows.ids for rows in rosters)]
+    )
+    periods, period, roster_periods = _periods(edges, rosters, options)
+    directed = bool(edges.directed if options.directed is None else options.directed)
+    pairs = Pairs(source, target, period, edges.attributes, table.lines, edges.tie)
+    pairs = merge(pairs, table, directed, options.weight is not False)
+    _note_oddities(edges, pairs, labels, options)
+    listed = [
+        _distinct_nodes(rows, at, when, labels)
+        for rows, at, when in zip(rosters, ids, roster_periods, strict=True)
+    ]
+    if node_table is not None:
+        _note_unlisted(node_table, pairs, *listed[-1][:2], labels)
+    nodes = sum(len(at) * (len(periods) if when is None else 1) for at, when, _ in listed)
+    size = _BYTES_PER_ITEM * (len(pairs.source) + len(labels) + nodes + 4 * len(periods))
+    require_memory(size, f"The network in {table.name}", "Read a part of it, or fewer periods.")
+
+    graphs = {name: nx.DiGraph() if directed else nx.Graph() for name in periods}
+    for at, when, data in listed:
+        shares = repeat(slice(None)) if when is None else _split(when, len(periods))
+        for G, rows in zip(graphs.values(), shares, strict=False):
+            G.add_nodes_from(zip(labels[at[rows]].tolist(), _records(data, rows), strict=False))
+    for G, rows in zip(graphs.values(), _split(pairs.period, len(periods)), strict=True):
+        G.graph.update(edges.graph)
+        ends = np.column_stack([pairs.source[rows], pairs.target[rows]])
+        G.add_nodes_from(labels[pd.unique(ends.ravel())].tolist())
+        if pairs.tie is not None:
+            rows, ends = rows[pairs.tie[rows]], ends[pairs.tie[rows]]
+        columns: list[Any] = [labels[ends[:, 0]].tolist(), labels[ends[:, 1]].tolist()]
+        if pairs.attributes:
+            columns.append(_records(pairs.attributes, rows))
+        G.add_edges_from(zip(*columns, strict=True))
+    return graphs, None if pairs.tie is None else _dyads(pairs, labels, periods, options.panel)
+
+
+def _periods(
+    edges: EdgeRows, rosters: list[NodeRows], options: ReadOptions
+) -> tuple[list[Any], np.ndarray, list[np.ndarray | None]]:
+    """The periods, and each row's. A node table's periods count only inside the edges' span."""
+    if edges.period is None:
+        return [None], np.zeros(len(edges.table), int), [None] * len(rosters)
+    dated = [(rows.table, rows.period) for rows in rosters if rows.period is not None]
+    periods, (period, *others) = resolve_periods([(edges.table, edges.period), *dated], options)
+    found = iter(others)
+    whens = [None if rows.period is None else next(found) for rows in rosters]
+    own = [when for rows, when in zip(rosters, whens, strict=True) if rows is edges.nodes]
+    span = np.concatenate([period, *(when for when in own if when is not None)])
+    if not len(span):
+        raise InputError(f"{edges.table.name} has no rows, so there are no periods.")
+    start, stop = span.min(), span.max() + 1
+    if count := len(periods) - (stop - start):
+        outside = periods[:start] + periods[stop:]
+        rosters[-1].table.note(
+            "periods without edges",
+            count,
+            f"left out {counted(count, 'period')} before or after all those of the edges, first "
+            f"{outside[0]}.",
+        )
+    return periods[start:stop], period - start, [w if w is None else w - start for w in whens]
+
+
+def _split(period: np.ndarray, count: int) -> list[np.ndarray]:
+    """The rows of each period. Rows of periods outside 0..count-1 are in none."""
+    order = np.argsort(period, kind="stable")
+    return np.split(order, np.searchsorted(period[order], np.arange(count + 1)))[1:-1]
+
+
+def _records(data: Attributes, rows: Any) -> Iterator[dict[Any, Any]]:
+    """Each row's attributes. A gap is an absent attribute."""
+    if not data:
+        return repeat({})
+    columns = [values[rows].tolist() for values in data.values()]
+    if len(data) == 1:
+        [name] = data
+        return ({} if value is None else {name: value} for value in columns[0])
+    return (
+        {name: value for name, value in zip(data, row, strict=True) if value is not None}
+        for row in zip(*columns, strict=True)
+    )
+
+
+def _distinct_nodes(
+    rows: NodeRows, ids: np.ndarray, when: np.ndarray | None, labels: np.ndarray
+) -> tuple[np.ndarray, np.ndarray | None, Attributes]:
+    group = pd.factorize(ids if when is None else when * len(labels) + ids)[0]
+    first = first_rows(group)
+    count = len(ids) - len(first)
+    if not count or not rows.attributes:
+        return ids, when, rows.attributes
+    table, data = rows.table, {}
+    for name, values in rows.attributes.items():
+        data[name], clash = first_values(values, group, len(first))
+        if clash.any():
+            row = np.argmax(clash)
+            raise InputError(
+                f"{table.name}, {table.unit}s {table.lines[first[group[row]]]} and "
+                f"{table.lines[row]}: the node {labels[ids[row]]!r} has two values of {name!r}. "
+                f"Keep one or, if they are of different periods, read a panel and name their "
+                f"column with {hint('node_period')}."
+            )
+    table.note("repeated nodes", count, f"merged {counted(count, 'repeated row')} of nodes.")
+    return ids[first], None if when is None else when[first], data
+
+
+def _note_unlisted(
+    rows: NodeRows, pairs: Pairs, ids: np.ndarray, when: np.ndarray | None, labels: np.ndarray
+) -> None:
+    ends = np.concatenate([pairs.source, pairs.target])
+    if when is not None:
+        ends, ids = np.tile(pairs.period, 2) * len(labels) + ends, when * len(labels) + ids
+    absent = pd.unique(ends[~np.isin(ends, ids)])
+    if len(absent):
+        rows.table.note(
+            "unlisted nodes",
+            len(absent),
+            f"there is no row, and so no attribute, for "
+            f"{counted(len(absent), 'node' if when is None else 'node-period')} of the edges, "
+            f"first {labels[absent[0] % len(labels)]!r}.",
+        )
+
+
+def _note_oddities(edges: EdgeRows, pairs: Pairs, labels: np.ndarray, options: ReadOptions) -> None:
+    """What is kept as it stands, though it may not be what the file means."""
+    table = edges.table
+    if edges.directed and options.directed is False:
+        table.note("direction", 1, "the file's edges are directed, and are read as undirected.")
+    if edges.directed is False and options.directed and not table.extra:
+        table.note("direction", 1, "the file's edges are undirected; each is read as one arc.")
+    if edges.directed is not None:
+        return
+    weight = pairs.attributes.get("weight")
+    if weight is not None and pairs.tie is None and (count := np.count_nonzero(weight == 0)):
+        table.note(
+            "zero weights",
+            count,
+            f"kept {counted(count, 'edge')} of weight 0. If 0 means no tie, name that column "
+            f"with both {hint('tie')} and {hint('weight')}.",
+        )
+    if len(labels) and isinstance(labels[0], str) and not edges.source.typed:
+        broken = [label for label in labels if isinstance(label, str) and "\n" in label]
+        if broken:
+            table.note(
+                "line breaks",
+                len(broken),
+                f"found a line break in {counted(len(broken), 'label')}, first "
+                f"{broken[0][:60]!r}. Look for a stray quotation mark.",
+            )
+
+
+def _dyads(pairs: Pairs, labels: np.ndarray, periods: list[Any], panel: bool) -> pd.DataFrame:
+    columns: dict[Any, Any] = {"source": labels[pairs.source], "target": labels[pairs.target]}
+    if panel:
+        columns["period"] = pd.Series(periods).array[pairs.period]
+    for name, values in pairs.attributes.items():
+        if name in columns:
+            raise InputError(f"The dyads need the name {name!r}. Rename the column that has it.")
+        numeric = pd.api.types.infer_dtype(values) in ("integer", "floating", "mixed-integer-float")
+        columns[name] = pd.to_numeric(values) if numeric else values
+    return pd.DataFrame(columns).infer_objects()

@@ -1,0 +1,388 @@
+"""An edge list or a dyad table becomes rows of edges: each column gets its role."""
+
+import re
+from collections.abc import Hashable
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from . import names as known
+from .headers import row_numbers, with_header, without_totals
+from .notes import counted
+from .options import ReadOptions, hint
+from .rows import EdgeRows, NodeRows
+from .table import Column, Table
+from .values import attributes, is_missing, is_number, is_numeric, numbers
+
+_TIE_WORDS = {"1": 1, "1.0": 1, "true": 1, "yes": 1, "0": 0, "0.0": 0, "false": 0, "no": 0}
+
+
+def konect_kind(table: Table) -> str | None:
+    """What the first line of a KONECT file declares."""
+    match = re.match(r"% *(sym|asym|bip)\b", table.text)
+    return match[1] if match else None
+
+
+def edge_rows(table: Table, options: ReadOptions) -> EdgeRows:
+    """The rows of an edge list or a dyad table."""
+    table = _with_names(table, options)
+    names = table.names or []
+    roles = {
+        role: table.find(name, role)
+        for role in ("source", "target", "period", "tie", "weight")
+        if (name := getattr(options, role)) is not None and name is not False
+    }
+    directed = _declared_direction(table, roles, options)
+    if options.panel and "period" not in roles:
+        roles["period"] = _period_column(table, roles)
+    if options.tie is None and "direction" not in roles:
+        for index in known.named(names, known.TIES, roles.values()):
+            if _tie_words(table.columns[index]) is not None:
+                roles.setdefault("tie", index)
+    if options.weight is None:
+        # A file that declares its direction is a graph's export, whose names mean what they say.
+        for index in known.named(names, known.WEIGHTS[: 1 if "direction" in roles else None]):
+            sure = known.plain(names[index]) == "weight"
+            if index in (roles.get(role) for role in ("source", "target", "period")):
+                continue
+            if sure or (index not in roles.values() and is_numeric(table.columns[index])):
+                roles.setdefault("weight", index)
+    numbering = row_numbers(table) if len(table.columns) > 2 else []
+    source, target = _ends(table, roles, numbering)
+    roles |= {"source": source, "target": target}
+    table = without_totals(table, lambda row: row[source] != "" and row[target] != "")
+    if not names and options.weight is None and not table.extra:
+        _unnamed_weight(table, roles, options)
+    if options.tie is None and options.weight is None and directed is None:
+        _check_for_ties(table, roles, numbering)
+
+    table, listed = _split_lone_nodes(table, roles)
+    tie = None
+    if "tie" in roles:
+        table, tie = _ties(table, roles, options)
+    data = attributes(table, [*roles.values(), *numbering], options.decimal)
+    if "weight" in roles:
+        if "weight" in data:
+            data["original_weight"] = data.pop("weight")
+        weight = weights(table, table.columns[roles["weight"]], options.decimal, tie)
+        data = {"weight": weight} | data
+    period = table.columns[roles["period"]] if "period" in roles else None
+    period_name = table.title(roles["period"]) if "period" in roles else None
+    ends = _sides(table, table.columns[source], table.columns[target])
+    return EdgeRows(table, *ends, period, data, tie, directed, listed, period_name)
+
+
+def _with_names(table: Table, options: ReadOptions) -> Table:
+    asked = {
+        name.strip().casefold()
+        for name in (options.source, options.target, options.period, options.tie, options.weight)
+        if isinstance(name, str)
+    }
+
+    def is_known(row: list[Any]) -> bool:
+        has_asked = bool(asked) and asked <= {cell.casefold() for cell in row}
+        return has_asked or known.known_ends(row) is not None or known.plain(row[0]) == "id"
+
+    table = with_header(table, options.header, is_known)
+    if len(table.columns) < 2:
+        raise InputError(
+            f"{table.name} has one column, and an edge needs two. If its fields are separated by "
+            f"something unusual, give that, as with {hint('sep', ':')}."
+        )
+    if table.extra:
+        table = replace(
+            table,
+            names=["source", "target", *table.extra],
+            columns=[*table.columns, *table.extra.values()],
+        )
+    elif table.names is None and konect_kind(table):
+        names = ["source", "target", "weight", "time"] + [""] * len(table.columns)
+        table = replace(table, names=names[: len(table.columns)])
+    elif table.names is None and options.header is None and len(table) > 2:
+        _note_possible_header(table)
+    return table
+
+
+def _note_possible_header(table: Table) -> None:
+    first = table.row(0)[:2]
+    if not any(cell == "" or is_number(cell) for cell in first):
+        uses = sum(column.where(first.__contains__).sum() for column in table.columns[:2])
+        if uses == 2:
+            table.note(
+                "header",
+                1,
+                f"{table.unit} {table.lines[0]} is read as an edge, though {first[0]!r} and "
+                f"{first[1]!r} appear nowhere else. If they name the columns, pass "
+                f"{hint('header', True)}.",
+            )
+
+
+def _declared_direction(table: Table, roles: dict[str, int], options: ReadOptions) -> bool | None:
+    """What Gephi's Type column, KONECT's first line or networkx's layout says of the edges."""
+    for index in known.named(table.names or [], known.DIRECTIONS, roles.values()):
+        kinds = {str(value).lower() for value in table.columns[index].values} - {""}
+        if kinds and kinds <= {"directed", "undirected"}:
+            if len(kinds) == 2:
+                raise InputError(
+                    f"{table.name} mixes directed and undirected edges in {table.title(index)!r}. "
+                    f"Make them one kind."
+                )
+            roles["direction"] = index
+            return kinds == {"directed"}
+    if kind := konect_kind(table):
+        return kind == "asym"
+    if options.directed is None and re.match(r"# *Directed", table.text):
+        # SNAP says so of undirected networks too.
+        table.note(
+            "direction",
+            1,
+            f"the file calls itself directed, and is read as undirected. To keep the directions, "
+            f"pass {hint('directed', True)}.",
+        )
+    return False if table.extra else None
+
+
+def _period_column(table: Table, roles: dict[str, int]) -> int:
+    found = known.named(table.names or [], known.PERIODS, roles.values())
+    if len(found) == 1 or (found and known.plain(table.title(found[0])) == "period"):
+        return found[0]
+    raise InputError(
+        f"{table.name}: which column holds the period? {_columns(table)} "
+        f"Pass {hint('period', str(table.title(found[0])) if found else 'NAME')}."
+    )
+
+
+def _columns(table: Table) -> str:
+    titles = [repr(table.title(index)) for index in range(min(len(table.columns), 12))]
+    return f"The columns are {', '.join(titles)}."
+
+
+def _ends(table: Table, roles: dict[str, int], numbering: list[int]) -> tuple[int, int]:
+    """The source and target columns: as asked, by their names, or by what they hold."""
+    names = table.names or []
+    by_name = known.known_ends(names)
+    taken = {index for role, index in roles.items() if role not in ("source", "target")}
+    free = [i for i in range(len(table.columns)) if i not in taken and i not in numbering]
+    given = [roles[role] for role in ("source", "target") if role in roles]
+    if len(given) == 2 and given[0] != given[1]:
+        return given[0], given[1]
+    if len(given) == 1:
+        others = [
+            i for i in (by_name if by_name and given[0] in by_name else free) if i != given[0]
+        ]
+        if len(others) == 1:
+            return (given[0], others[0]) if "source" in roles else (others[0], given[0])
+    elif not given:
+        if by_name and not taken.intersection(by_name):
+            return by_name
+        free = [i for i in free if i < 2 or not table.columns[i].blank().all()]
+        _refuse_node_table(table, free)
+        half_named = known.named(names, sum(known.SURE_ENDS, ()))
+        if len(free) == 2 and not (half_named and len(table.columns) > 2):
+            backwards = bool(names) and (
+                known.plain(names[free[0]]) in ("target", "to")
+                or known.plain(names[free[1]]) in ("source", "from")
+            )
+            return (free[1], free[0]) if backwards else (free[0], free[1])
+        if paired := names and known.paired_ends(names, free):
+            return paired
+        if len(free) > 2 and not half_named and (pair := _ends_by_content(table, free)):
+            if names or pair != (0, 1):
+                table.note(
+                    "columns",
+                    2,
+                    f"took {table.title(pair[0])!r} and {table.title(pair[1])!r} for the ends of "
+                    f"the edges. {hint('source')} and {hint('target')} choose others.",
+                )
+            return pair
+    raise InputError(
+        f"{table.name}: which two columns hold the ends of the edges? {_columns(table)} "
+        f"Pass {hint('source')} and {hint('target')}."
+    )
+
+
+def _refuse_node_table(table: Table, free: list[int]) -> None:
+    """Distinct ids beside columns that share no labels are nodes and their attributes."""
+    ids = [i for i in known.named(table.names or [], known.NODE_IDS) if i in free]
+    if ids and len(table.columns[ids[0]].values) == len(table) > 1:
+        cells = [set(map(str, table.columns[i].values[:5000])) - {""} for i in free[:20]]
+        if not any(a & b for a, b in combinations(cells, 2)):
+            raise InputError(
+                f"{table.name} looks like a table of nodes, not of edges. {_columns(table)} "
+                f"If it does hold edges, pass {hint('source')} and {hint('target')}."
+            )
+
+
+def _ends_by_content(table: Table, free: list[int]) -> tuple[int, int] | None:
+    """The two columns that draw on the same labels."""
+    cells = {i: set(map(str, table.columns[i].values[:5000])) - {""} for i in free[:20]}
+    text = [i for i in cells if not is_numeric(table.columns[i])]
+    whole = [i for i in cells if i not in text and all(c.lstrip("-").isdigit() for c in cells[i])]
+    first = (free[0], free[1])
+    if cells[first[0]] & cells[first[1]] and (set(first) <= set(text) or set(first) <= set(whole)):
+        return first
+    for alike in (text, whole):
+        sharing = [(i, j) for i, j in combinations(alike, 2) if cells[i] & cells[j]]
+        if len(sharing) == 1 and (alike is text or table.names or first[0] not in whole + text):
+            return sharing[0]
+        if len(alike) == 2 and (alike is text or not text):
+            return alike[0], alike[1]
+    return None if table.names else first
+
+
+def _unnamed_weight(table: Table, roles: dict[str, int], options: ReadOptions) -> None:
+    """Without a header, the first other column is the weight if it holds numbers."""
+    for index, column in enumerate(table.columns):
+        if index not in roles.values():
+            sample = [value for value in column.values[:1000] if not is_missing(value)]
+            if sample and all(re.fullmatch(r"1\d{9}|[89]\d{8}", value) for value in sample):
+                table.note(
+                    "columns",
+                    1,
+                    f"{table.title(index)} looks like Unix times, so it is not the weight. "
+                    f"If it is, pass {hint('weight', table.title(index))}.",
+                )
+            elif sample and 2 * sum(map(is_number, sample)) >= len(sample):
+                roles["weight"] = index
+            return
+
+
+def _check_for_ties(table: Table, roles: dict[str, int], numbering: list[int]) -> None:
+    """Refuse to read a dyad table as an edge list, which would turn every 0 into an edge."""
+    if "tie" in roles:
+        return
+    used = [index for role, index in roles.items() if role != "weight"] + numbering
+    binary = [
+        str(table.title(index))
+        for index, column in enumerate(table.columns)
+        if index not in used
+        and (words := _tie_words(column)) is not None
+        and {0, 1} <= set(words)
+        and (roles.get("weight", index) == index or len(table) > 1000)
+        and any(map(is_number, column.values))
+    ]
+    if binary:
+        raise InputError(
+            f"{table.name} has only 0 and 1 in {' and '.join(map(repr, binary))}, so it may list "
+            f"pairs without a tie too. Name the column that marks the ties, as with "
+            f"{hint('tie', binary[0])}, or pass {hint('tie', False)} if every row is an edge."
+        )
+
+
+def _tie_words(column: Column) -> list[int] | None:
+    """1, 0 or -1 (missing) for each of ``column.values``, or None if it holds anything else."""
+    words = []
+    for value in column.values:
+        word = -1 if is_missing(value) else _TIE_WORDS.get(str(value).lower())
+        if word is None:
+            return None
+        words.append(word)
+    return words
+
+
+def _ties(table: Table, roles: dict[str, int], options: ReadOptions) -> tuple[Table, np.ndarray]:
+    """The rows whose tie is known, and which of them are ties."""
+    column, name = table.columns[roles["tie"]], table.title(roles["tie"])
+    words = _tie_words(column)
+    if words is None:
+        found = numbers(table, column, options.decimal, f"{name!r} should hold 0 or 1.")
+        if roles.get("weight") != roles["tie"]:
+            other = np.array([value not in (0, 1, None) for value in found])[column.codes]
+            if other.any():
+                row = int(np.argmax(other))
+                raise InputError(
+                    f"{table.place(row)}: {name!r} is {column.cell(row)!r}, not 0 or 1. If it is "
+                    f"the tie's strength, pass {hint('weight', str(name))} as well."
+                )
+        words = [-1 if value is None else int(value != 0) for value in found]
+    state = np.array(words, int)[column.codes]
+    if count := (state < 0).sum():
+        table.note(
+            "missing ties",
+            count,
+            f"left out {counted(count, 'dyad')} with no {name!r}, first "
+            f"{table.unit} {table.lines[np.argmax(state < 0)]}.",
+        )
+        table, state = table.take(state >= 0), state[state >= 0]
+    return table, state == 1
+
+
+def _split_lone_nodes(table: Table, roles: dict[str, int]) -> tuple[Table, NodeRows | None]:
+    """Set apart the rows that name a source and no target: they add a node."""
+    source, target = table.columns[roles["source"]], table.columns[roles["target"]]
+    lone, headless = target.blank(), source.blank()
+    if not (lone.any() or headless.any()):
+        return table, None
+    empty = np.logical_and.reduce(
+        [
+            c.blank()
+            for i, c in enumerate(table.columns)
+            if table.names is None or table.names[i] != ""
+        ]
+    )
+    broken = headless & ~empty
+    for role in ("weight", "tie"):
+        if role in roles:
+            broken |= lone & ~table.columns[roles[role]].where(is_missing)
+    if broken.any():
+        row = int(np.argmax(broken))
+        end = "source" if headless[row] else "target"
+        raise InputError(
+            f"{table.place(row)}: the edge has no {end}. Fill it in or remove the row."
+        )
+    edges, nodes = table.take(~lone), table.take(lone & ~empty)
+    ids = nodes.columns[roles["source"]]
+    if table.sep:
+        linked = {v for role in ("source", "target") for v in edges.columns[roles[role]].values}
+        for row in range(len(nodes)):
+            pieces = re.split(r"\s*[\t;|, ]\s*", ids.cell(row))
+            if len(pieces) > 1 and ids.cell(row) not in linked and linked.intersection(pieces[:2]):
+                raise InputError(
+                    f"{nodes.place(row)}: {ids.cell(row)!r} seems to use another separator than "
+                    f"the other lines. Use one throughout; {hint('sep', 'space')} takes both "
+                    f"spaces and tabs."
+                )
+    if "direction" not in roles and len(nodes):
+        table.note(
+            "lone nodes",
+            len(nodes),
+            f"read {counted(len(nodes), 'row')} with no target as a node without an edge, first "
+            f"{ids.cell(0)!r} in {table.unit} {nodes.lines[0]}.",
+        )
+    period = nodes.columns[roles["period"]] if "period" in roles else None
+    return edges, NodeRows(nodes, ids, period)
+
+
+def weights(
+    table: Table, column: Column, decimal: str | None, tie: np.ndarray | None = None
+) -> np.ndarray:
+    """Each row's weight, with None for a gap."""
+    remedy = f"Mend it, or pass {hint('weight', False)} if the column is not a weight."
+    found = numbers(table, column, decimal, remedy)
+    size = found.astype(float)[column.codes]
+    if np.isinf(size).any():
+        raise InputError(
+            f"{table.place(np.argmax(np.isinf(size)))}: the weight is infinite. {remedy}"
+        )
+    gaps = np.isnan(size) if tie is None else np.isnan(size) & tie
+    if gaps.any() and not gaps.all():
+        table.note(
+            "missing weights",
+            gaps.sum(),
+            f"kept {counted(gaps.sum(), 'edge')} without a weight, first "
+            f"{table.unit} {table.lines[np.argmax(gaps)]}.",
+        )
+    return found[column.codes]
+
+
+def _sides(table: Table, source: Column, target: Column) -> tuple[Column, Column]:
+    """KONECT numbers the two sides of a bipartite network apart, both from 1."""
+    if konect_kind(table) != "bip":
+        return source, target
+    table.note("two sides", 1, "the network is bipartite, so its nodes are named L1... and R1...")
+    left: list[Hashable] = [f"L{value}" for value in source.values]
+    right: list[Hashable] = [f"R{value}" for value in target.values]
+    return replace(source, values=left), replace(target, values=right)
