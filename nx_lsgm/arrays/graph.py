@@ -1,8 +1,8 @@
 """The one place where a graph's edges become arrays."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress
 from typing import Any
 
 import networkx as nx
@@ -15,7 +15,7 @@ Panel = Mapping[Any, nx.Graph]
 
 @dataclass(frozen=True)
 class EdgeArrays:
-    """A graph's edges as positions in ``nodes``, in the order of ``G.edges``, without self-loops."""
+    """Edges as positions in ``nodes``, in the order of ``G.edges``, without self-loops."""
 
     nodes: list[Hashable]
     source: np.ndarray
@@ -78,28 +78,38 @@ def edge_arrays(G: nx.Graph, weight: str | None = None) -> EdgeArrays:
     check_graph(G)
     adjacency = dict(G.adjacency())
     nodes, neighbours = list(adjacency), list(adjacency.values())
-    position = dict(zip(nodes, range(len(nodes)), strict=True))
     counts = np.fromiter(map(len, neighbours), np.int64, len(nodes))
     source = np.repeat(np.arange(len(nodes)), counts)
-    target = np.fromiter(
-        map(position.__getitem__, chain.from_iterable(neighbours)), np.int64, len(source)
-    )
+    target = _positions(nodes, chain.from_iterable(neighbours), len(source))
     keep = source != target if G.is_directed() else source < target
     self_loops = int(np.count_nonzero(source == target))
     source, target = source[keep], target[keep]
     values = None
     if weight is not None:
-        values = _edge_values(nodes, neighbours, source, target, weight)
+        data = compress(chain.from_iterable(row.values() for row in neighbours), keep.tolist())
+        values = _edge_values([edge.get(weight) for edge in data], nodes, source, target, weight)
     return EdgeArrays(nodes, source, target, values, G.is_directed(), self_loops)
 
 
+def _positions(nodes: list[Hashable], labels: Iterable[Any], count: int) -> np.ndarray:
+    """Where each label is in ``nodes``."""
+    if nodes and set(map(type, nodes)) <= {int, np.int64, np.int32}:
+        # A table indexed by label is several times quicker than a dict, which misses the cache.
+        whole: list[Any] = nodes
+        low, high = int(min(whole)), int(max(whole))
+        if high - low < 16 * len(nodes) and max(high, -low) < 2**62:
+            table = np.empty(high - low + 1, np.int64)
+            table[np.fromiter(whole, np.int64, len(nodes)) - low] = np.arange(len(nodes))
+            return table[np.fromiter(labels, np.int64, count) - low]
+    position = dict(zip(nodes, range(len(nodes)), strict=True))
+    return np.fromiter(map(position.__getitem__, labels), np.int64, count)
+
+
 def _edge_values(
-    nodes: list[Hashable], neighbours: list[Any], source: np.ndarray, target: np.ndarray, name: str
+    raw: list[Any], nodes: list[Hashable], source: np.ndarray, target: np.ndarray, name: str
 ) -> np.ndarray:
     import pandas as pd
 
-    pairs = zip(source.tolist(), target.tolist(), strict=True)
-    raw = [neighbours[u][nodes[v]].get(name) for u, v in pairs]
     values = pd.to_numeric(pd.Series(raw, dtype=object), errors="coerce").to_numpy(float)
     bad = np.flatnonzero(~np.isfinite(values))
     if len(bad):
