@@ -97,12 +97,12 @@ def _step(
     gained = _degrees(source, target, kind, len(degree))[nodes].astype(np.int32)
     internal = np.count_nonzero(at_risk[source] & at_risk[target]) * (1 + (kind == "total"))
     total = max(gained.sum(), 1)
+    partners = int(np.count_nonzero(degree[~at_risk])) + len(nodes) - 1
     return Step(
         nodes=nodes,
         degree=degree[nodes].astype(np.int32),
         gained=gained,
         kept=max(change[nodes].sum(), 0) / total,
         internal=internal / total,
-        ceiling=(np.count_nonzero(degree[~at_risk]) + len(nodes) - 1)
-        * (1 + (directed and kind == "total")),
+        ceiling=partners * (2 if directed and kind == "total" else 1),
     )

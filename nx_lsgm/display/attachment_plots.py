@@ -41,18 +41,18 @@ def plot_power_law(fit: PowerLaw, ax: Axes | None, rivals: Sequence[str]) -> Axe
         ax.plot(steps[shown], curve[shown], "--", label=name.replace("_", " "))
     ax.axvline(fit.xmin, color="0.6", linestyle=":", label=f"xmin = {fit.xmin}")
     ax.set_ylim(at_least[-1] / 3, 1.5)
-    ax.legend(frameon=False, loc="lower left")
+    ax.legend(loc="lower left")
     return ax
 
 
 def plot_degree_test(test: DegreeTest, ax: Axes | None) -> Axes:
-    ax = _log_axes(ax, "Degree", "Share of nodes with ties")
+    ax = _log_axes(ax, "Degree", "Share of nodes with this degree")
     degrees = test.histogram.index.to_numpy()
     ax.plot(degrees, test.histogram / test.n, label="observed", **_DATA)  # type: ignore[arg-type]
     ends = power_shares(test.gamma, degrees[-1])[[0, -1]]
-    label = f"power law, γ = {test.gamma:.2f} (χ² = {test.statistic:.1f}, p = {test.pvalue:.2g})"
-    ax.plot([1, degrees[-1]], ends, linewidth=2, label=label)
-    ax.legend(frameon=False)
+    ax.plot([1, degrees[-1]], ends, linewidth=2, label=f"power law, γ = {test.gamma:.2f}")
+    ax.set_title(f"χ² = {test.statistic:,.1f}, df = {test.df}, p = {test.pvalue:.2g}")
+    ax.legend()
     return ax
 
 
@@ -71,7 +71,7 @@ def plot_kernel(fit: AttachmentKernel, ax: Axes | None) -> Axes:
     for exponent, style, name in (1, "--", "linear"), (0, ":", "uniform"):
         line = pivot**fit.exponent * (ends / pivot) ** exponent
         ax.plot(ends, line, style, color="0.6", label=name, zorder=1)
-    ax.legend(frameon=False)
+    ax.legend()
     return ax
 
 

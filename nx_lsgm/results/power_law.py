@@ -71,11 +71,12 @@ class PowerLaw:
         from ..numerics.rivals import NESTING, RIVALS, likelihood_ratio
 
         x, counts = self._tail
-        rows, reasons = [], {}
+        rows: list[list[object]] = []
+        reasons = {}
         for name in RIVALS:
             gaps = self._log_pmf(x, "power_law") - self._log_pmf(x, name)
             if not np.isfinite(gaps).all():
-                rows.append([np.nan] * 3 + [None, {}])
+                rows.append([np.nan, np.nan, np.nan, None, {}])
                 reasons[name] = "Its probabilities underflow on this tail."
                 continue
             ratio, z, pvalue = likelihood_ratio(gaps, counts, name in NESTING)
