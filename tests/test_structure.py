@@ -203,7 +203,8 @@ def test_loops_and_weights_are_ignored_and_multigraphs_refused():
 
 
 LABELS = [
-    lambda v: 40 - 3 * v,
+    lambda v: 4000 - 3 * v,
+    lambda v: -v,  # -1 and -2 share a hash
     lambda v: np.int64(v),
     lambda v: v * 10**12,
     lambda v: v + 2**70,
@@ -214,7 +215,7 @@ LABELS = [
 
 @pytest.mark.parametrize(("label", "directed"), list(itertools.product(LABELS, [False, True])))
 def test_edge_arrays_follow_the_graph(label, directed):
-    G = nx.relabel_nodes(random_graph(0, directed, 30, 3), label)
+    G = nx.relabel_nodes(random_graph(0, directed, 1200, 9), label)
     nx.set_edge_attributes(G, {edge: place for place, edge in enumerate(G.edges)}, "w")
     for H in (G, G.subgraph(list(G)[::3]), G.subgraph(list(G)[5:])):
         edges = edge_arrays(H, "w")

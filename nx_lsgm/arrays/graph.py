@@ -92,15 +92,16 @@ def edge_arrays(G: nx.Graph, weight: str | None = None) -> EdgeArrays:
 
 
 def _positions(nodes: list[Hashable], labels: Iterable[Any], count: int) -> np.ndarray:
-    """Where each label is in ``nodes``."""
-    if nodes and set(map(type, nodes)) <= {int, np.int64, np.int32}:
-        # A table indexed by label is several times quicker than a dict, which misses the cache.
-        whole: list[Any] = nodes
-        low, high = int(min(whole)), int(max(whole))
-        if high - low < 16 * len(nodes) and max(high, -low) < 2**62:
-            table = np.empty(high - low + 1, np.int64)
-            table[np.fromiter(whole, np.int64, len(nodes)) - low] = np.arange(len(nodes))
-            return table[np.fromiter(labels, np.int64, count) - low]
+    """Where each label is in ``nodes``. On a large graph a dict is several times slower."""
+    if count > 10_000:
+        import pandas as pd
+
+        # Every label is a node, so a hash that no other node has identifies it.
+        hashes = pd.Index(np.fromiter(map(hash, nodes), np.int64, len(nodes)))
+        if hashes.is_unique:
+            own_hashes = set(map(type, nodes)) == {int} and hashes.tolist() == nodes
+            keys = labels if own_hashes else map(hash, labels)
+            return hashes.get_indexer(np.fromiter(keys, np.int64, count))
     position = dict(zip(nodes, range(len(nodes)), strict=True))
     return np.fromiter(map(position.__getitem__, labels), np.int64, count)
 

@@ -74,7 +74,8 @@ def plot_random_graph_test(result: RandomGraphTest, ax: "Axes | None" = None) ->
         step = np.diff(distinct).min() if len(distinct) > 1 else abs(distinct[0]) / 10 or 1
         if np.ptp(distinct) <= 60 * step:
             bins = np.arange(distinct[0] - step / 2, distinct[-1] + step, step)
-    ax.hist(result.simulated, bins, color="0.7", label=f"Random graphs, same {result.null}")
+    kept = "edge count" if result.null == "edges" else result.null
+    ax.hist(result.simulated, bins, color="0.7", label=f"Random graphs, same {kept}")
     ax.axvline(result.observed, color="C3", label=f"Observed (p = {result.pvalue:.3g})")
     ax.set(xlabel=_plain(result.statistic), ylabel="Graphs")
     ax.margins(y=0.2)
@@ -168,9 +169,10 @@ def _draw_over_time(ax: "Axes", frame: pd.DataFrame, column: str, name: Any) -> 
     (line,) = ax.plot(periods, values, marker="o", markersize=size, linewidth=1.2, label=label)
     band = None
     if column == "coefficient" and "se" in frame:
-        band = values - 1.96 * frame["se"], values + 1.96 * frame["se"]
+        band = np.clip(values + np.outer([-1.96, 1.96], frame["se"]), -1, 1)
     elif column == "observed" and "low" in frame and "high" in frame:
-        band = frame["low"], frame["high"]
+        band = frame[["low", "high"]].to_numpy().T
+        ax.set_title("Shaded: 95% of random graphs", size="small", loc="right")
     if band is not None:
         ax.fill_between(periods, *band, color=line.get_color(), alpha=0.2, linewidth=0)
     if column == "coefficient":

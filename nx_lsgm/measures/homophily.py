@@ -111,7 +111,7 @@ def homophily(
             simulated = monte_carlo.draw_in_batches(
                 model.shuffled, permutations, batch, rng, n_jobs=n_jobs, progress=progress
             )
-        estimates = {
+        estimates: dict[str, Any] = {
             "coefficient": coefficient,
             "se": jackknife_error(model.leave_one_out()),
             "statistic": coefficient / sigma if sigma > 1e-7 else np.nan,

@@ -17,30 +17,36 @@ def betweenness(
     start: np.ndarray, head: np.ndarray, n_jobs: int | None, progress: bool | None
 ) -> np.ndarray:
     """Each node's share of shortest paths, summed over ordered pairs. The arcs are in CSR form."""
-    return _over_all_sources(_betweenness_task, start, head, n_jobs, progress)
+    sources = np.arange(len(start) - 1)
+    return _over_sources(_betweenness_task, sources, _unsigned(start, head), n_jobs, progress)
 
 
 def distance_sums(
     start: np.ndarray, head: np.ndarray, n_jobs: int | None, progress: bool | None
 ) -> np.ndarray:
     """Two rows: Σ d and Σ 1/d, over the paths that lead to each node."""
-    return _over_all_sources(_distance_task, start, head, n_jobs, progress)
+    arcs, sources = _unsigned(start, head), np.arange(len(start) - 1)
+    _order_by_neighbourhood(*arcs, sources, np.zeros(len(sources), bool))
+    return _over_sources(_distance_task, sources, arcs, n_jobs, progress)
 
 
-def _over_all_sources(
+def _unsigned(start: np.ndarray, head: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Unsigned indices spare the kernels a test for negative ones."""
+    return start.astype(np.uint64), head.astype(np.uint32)
+
+
+def _over_sources(
     task: Callable[..., np.ndarray],
-    start: np.ndarray,
-    head: np.ndarray,
+    sources: np.ndarray,
+    arcs: tuple[np.ndarray, np.ndarray],
     n_jobs: int | None,
     progress: bool | None,
 ) -> np.ndarray:
-    n = len(start) - 1
-    # Unsigned indices spare the kernels a test for negative ones.
-    arcs = start.astype(np.uint64), head.astype(np.uint32)
+    n = len(sources)
     size = SOURCES_PER_TASK * (1 + n // (64 * SOURCES_PER_TASK))
     if n <= size:
-        return task(np.arange(n), *arcs)
-    blocks = np.split(np.arange(n), range(size, n, size))
+        return task(sources, *arcs)
+    blocks = np.split(sources, range(size, n, size))
     parts = run_tasks(task, blocks, *arcs, n_jobs=n_jobs, progress=progress, label="Paths")
     return sum(parts[1:], parts[0])
 
@@ -96,6 +102,26 @@ def _brandes(
             v = queue[place]
             scores[v] += paths[v] * onward[v]
             level[v], paths[v], onward[v] = UNSEEN, 0.0, 0.0
+
+
+@numba.njit(cache=True, nogil=True)
+def _order_by_neighbourhood(
+    start: np.ndarray, head: np.ndarray, order: np.ndarray, taken: np.ndarray
+) -> None:
+    """Fill each word with nearby sources: their searches then reach a node at the same step."""
+    found = 0
+    for seed in range(len(order)):
+        if taken[seed]:
+            continue
+        done = found
+        order[found], taken[seed] = seed, True
+        found += 1
+        while done < found and found % WORD:
+            for arc in range(start[order[done]], start[order[done] + 1]):
+                if found % WORD and not taken[head[arc]]:
+                    order[found], taken[head[arc]] = head[arc], True
+                    found += 1
+            done += 1
 
 
 def _distance_task(sources: np.ndarray, start: np.ndarray, head: np.ndarray) -> np.ndarray:
