@@ -1,7 +1,7 @@
 """Rows of edges and nodes become one graph for each period."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import repeat
 from typing import Any
@@ -12,6 +12,7 @@ import pandas as pd
 
 from ..arrays.options import require_memory
 from ..errors import InputError
+from .doubts import note_doubts, note_unlisted
 from .labels import resolve_labels
 from .merging import Pairs, first_rows, first_values, merge
 from .notes import counted
@@ -41,26 +42,28 @@ def build(
     table = edges.table
     rosters = [rows for rows in (edges.nodes, node_table) if rows is not None]
     labels, (source, target, *ids) = resolve_labels(
-        [edges.source, edges.target, *(rows.ids for rows in rosters)]
+        [edges.source, edges.target, *(rows.ids for rows in rosters)], table
     )
     periods, period, roster_periods = _periods(edges, rosters, options)
     directed = bool(edges.directed if options.directed is None else options.directed)
     pairs = Pairs(source, target, period, edges.attributes, table.lines, edges.tie)
     pairs = merge(pairs, table, directed, options.weight is not False)
-    _note_oddities(edges, pairs, labels, options)
+    note_doubts(edges, pairs, labels, periods, options)
+    if edges.weight_alias is not None:
+        pairs.attributes[edges.weight_alias] = pairs.attributes["weight"]
     listed = [
         _distinct_nodes(rows, at, when, labels)
         for rows, at, when in zip(rosters, ids, roster_periods, strict=True)
     ]
     if node_table is not None:
-        _note_unlisted(node_table, pairs, *listed[-1][:2], labels)
+        note_unlisted(node_table, pairs, *listed[-1][:2], labels)
     nodes = sum(len(at) * (len(periods) if when is None else 1) for at, when, _ in listed)
     size = _BYTES_PER_ITEM * (len(pairs.source) + len(labels) + nodes + 4 * len(periods))
     require_memory(size, f"The network in {table.name}", "Read a part of it, or fewer periods.")
 
     graphs = {name: nx.DiGraph() if directed else nx.Graph() for name in periods}
     for at, when, data in listed:
-        shares = repeat(slice(None)) if when is None else _split(when, len(periods))
+        shares: Iterable[Any] = repeat(slice(None)) if when is None else _split(when, len(periods))
         for G, rows in zip(graphs.values(), shares, strict=False):
             G.add_nodes_from(zip(labels[at[rows]].tolist(), _records(data, rows), strict=False))
     for G, rows in zip(graphs.values(), _split(pairs.period, len(periods)), strict=True):
@@ -143,51 +146,6 @@ def _distinct_nodes(
             )
     table.note("repeated nodes", count, f"merged {counted(count, 'repeated row')} of nodes.")
     return ids[first], None if when is None else when[first], data
-
-
-def _note_unlisted(
-    rows: NodeRows, pairs: Pairs, ids: np.ndarray, when: np.ndarray | None, labels: np.ndarray
-) -> None:
-    ends = np.concatenate([pairs.source, pairs.target])
-    if when is not None:
-        ends, ids = np.tile(pairs.period, 2) * len(labels) + ends, when * len(labels) + ids
-    absent = pd.unique(ends[~np.isin(ends, ids)])
-    if len(absent):
-        rows.table.note(
-            "unlisted nodes",
-            len(absent),
-            f"there is no row, and so no attribute, for "
-            f"{counted(len(absent), 'node' if when is None else 'node-period')} of the edges, "
-            f"first {labels[absent[0] % len(labels)]!r}.",
-        )
-
-
-def _note_oddities(edges: EdgeRows, pairs: Pairs, labels: np.ndarray, options: ReadOptions) -> None:
-    """What is kept as it stands, though it may not be what the file means."""
-    table = edges.table
-    if edges.directed and options.directed is False:
-        table.note("direction", 1, "the file's edges are directed, and are read as undirected.")
-    if edges.directed is False and options.directed and not table.extra:
-        table.note("direction", 1, "the file's edges are undirected; each is read as one arc.")
-    if edges.directed is not None:
-        return
-    weight = pairs.attributes.get("weight")
-    if weight is not None and pairs.tie is None and (count := np.count_nonzero(weight == 0)):
-        table.note(
-            "zero weights",
-            count,
-            f"kept {counted(count, 'edge')} of weight 0. If 0 means no tie, name that column "
-            f"with both {hint('tie')} and {hint('weight')}.",
-        )
-    if len(labels) and isinstance(labels[0], str) and not edges.source.typed:
-        broken = [label for label in labels if isinstance(label, str) and "\n" in label]
-        if broken:
-            table.note(
-                "line breaks",
-                len(broken),
-                f"found a line break in {counted(len(broken), 'label')}, first "
-                f"{broken[0][:60]!r}. Look for a stray quotation mark.",
-            )
 
 
 def _dyads(pairs: Pairs, labels: np.ndarray, periods: list[Any], panel: bool) -> pd.DataFrame:

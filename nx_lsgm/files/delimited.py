@@ -83,11 +83,11 @@ def _is_header(fields: list[str]) -> bool:
 
 def _separator(head: list[str], nodes: Collection[str]) -> str:
     """The separator that shows a known header, or else splits the most lines alike."""
-    scores = {}
+    scores: dict[str, tuple[bool, int]] = {}
     for sep in SEPARATORS:
         if sep != " " and not any(sep in line for line in head):
             continue
-        rows = [_fields(line, sep) for line in head]
+        rows = [_fields(line.partition(" # ")[0], sep) for line in head]
         widths = Counter(len(row) for row in rows if len(row) > 1)
         split = widths.total()
         if sep == " " and any(
@@ -130,9 +130,8 @@ def _without_comments(
         fields = _fields(bare, sep)
         fits = len(fields) == width
         if on_top and not titled and fits and _is_header(fields) and ":" not in bare:
-            titled, start_of_data = True, match.end()
-            if not numbered or not text[start_of_data:start].strip():
-                return bare
+            titled = True
+            return bare
         if not sure and fields and line.lstrip()[0] != "`":
             if _fields(line, sep)[0].strip() in nodes:
                 return line

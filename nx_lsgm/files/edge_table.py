@@ -12,7 +12,7 @@ from ..errors import InputError
 from . import names as known
 from .headers import row_numbers, with_header, without_totals
 from .notes import counted
-from .options import ReadOptions, hint
+from .options import ReadOptions, hint, names_column
 from .rows import EdgeRows, NodeRows
 from .table import Column, Table
 from .values import attributes, is_missing, is_number, is_numeric, numbers
@@ -29,35 +29,30 @@ def konect_kind(table: Table) -> str | None:
 def edge_rows(table: Table, options: ReadOptions) -> EdgeRows:
     """The rows of an edge list or a dyad table."""
     table = _with_names(table, options)
-    names = table.names or []
     roles = {
         role: table.find(name, role)
         for role in ("source", "target", "period", "tie", "weight")
-        if (name := getattr(options, role)) is not None and name is not False
+        if names_column(name := getattr(options, role))
     }
     directed = _declared_direction(table, roles, options)
     if options.panel and "period" not in roles:
         roles["period"] = _period_column(table, roles)
-    if options.tie is None and "direction" not in roles:
-        for index in known.named(names, known.TIES, roles.values()):
-            if _tie_words(table.columns[index]) is not None:
-                roles.setdefault("tie", index)
-    if options.weight is None:
-        # A file that declares its direction is a graph's export, whose names mean what they say.
-        for index in known.named(names, known.WEIGHTS[: 1 if "direction" in roles else None]):
-            sure = known.plain(names[index]) == "weight"
-            if index in (roles.get(role) for role in ("source", "target", "period")):
-                continue
-            if sure or (index not in roles.values() and is_numeric(table.columns[index])):
-                roles.setdefault("weight", index)
+    _roles_by_name(table, roles, options, exported=directed is not None)
     numbering = row_numbers(table) if len(table.columns) > 2 else []
     source, target = _ends(table, roles, numbering)
     roles |= {"source": source, "target": target}
-    table = without_totals(table, lambda row: row[source] != "" and row[target] != "")
-    if not names and options.weight is None and not table.extra:
-        _unnamed_weight(table, roles, options)
-    if options.tie is None and options.weight is None and directed is None:
-        _check_for_ties(table, roles, numbering)
+    alias = None
+    if directed is None:
+        table = without_totals(
+            table, lambda row: "" not in (row[source], row[target]) or not any(map(is_number, row))
+        )
+        others = [i for i in range(len(table.columns)) if i not in [*roles.values(), *numbering]]
+        if options.weight is None and "tie" not in roles:
+            if "weight" not in roles and others and _is_weight(table, others):
+                roles["weight"] = others[0]
+                alias = table.title(others[0]) if table.names else None
+            if options.tie is None:
+                _check_for_ties(table, roles, numbering)
 
     table, listed = _split_lone_nodes(table, roles)
     tie = None
@@ -72,7 +67,7 @@ def edge_rows(table: Table, options: ReadOptions) -> EdgeRows:
     period = table.columns[roles["period"]] if "period" in roles else None
     period_name = table.title(roles["period"]) if "period" in roles else None
     ends = _sides(table, table.columns[source], table.columns[target])
-    return EdgeRows(table, *ends, period, data, tie, directed, listed, period_name)
+    return EdgeRows(table, *ends, period, data, tie, directed, listed, period_name, alias)
 
 
 def _with_names(table: Table, options: ReadOptions) -> Table:
@@ -143,6 +138,24 @@ def _declared_direction(table: Table, roles: dict[str, int], options: ReadOption
             f"pass {hint('directed', True)}.",
         )
     return False if table.extra else None
+
+
+def _roles_by_name(
+    table: Table, roles: dict[str, int], options: ReadOptions, exported: bool
+) -> None:
+    """Find the tie and the weight. An exported graph has no tie, and no synonym for weight."""
+    names = table.names or []
+    if options.tie is None and not exported:
+        for index in known.named(names, known.TIES, roles.values()):
+            if _tie_words(table.columns[index]) is not None:
+                roles.setdefault("tie", index)
+    if options.weight is None:
+        taken = [index for role, index in roles.items() if role != "tie"]
+        for index in known.named(names, ["weight"] if exported else known.WEIGHTS, taken):
+            if known.plain(names[index]) == "weight" or (
+                index != roles.get("tie") and is_numeric(table.columns[index])
+            ):
+                roles.setdefault("weight", index)
 
 
 def _period_column(table: Table, roles: dict[str, int]) -> int:
@@ -233,43 +246,53 @@ def _ends_by_content(table: Table, free: list[int]) -> tuple[int, int] | None:
     return None if table.names else first
 
 
-def _unnamed_weight(table: Table, roles: dict[str, int], options: ReadOptions) -> None:
-    """Without a header, the first other column is the weight if it holds numbers."""
-    for index, column in enumerate(table.columns):
-        if index not in roles.values():
-            sample = [value for value in column.values[:1000] if not is_missing(value)]
-            if sample and all(re.fullmatch(r"1\d{9}|[89]\d{8}", value) for value in sample):
-                table.note(
-                    "columns",
-                    1,
-                    f"{table.title(index)} looks like Unix times, so it is not the weight. "
-                    f"If it is, pass {hint('weight', table.title(index))}.",
-                )
-            elif sample and 2 * sum(map(is_number, sample)) >= len(sample):
-                roles["weight"] = index
-            return
+def _is_weight(table: Table, others: list[int]) -> bool:
+    """Whether the first other column is the weight: numbers, unnamed or alone, and not times."""
+    column, title = table.columns[others[0]], table.title(others[0])
+    if table.names and (len(others) > 1 or known.named([title], known.PERIODS + known.NODE_IDS)):
+        return False
+    sample = [value for value in column.values[:1000] if not is_missing(value)]
+    if sample and all(re.fullmatch(r"1\d{9}|[89]\d{8}", str(value)) for value in sample):
+        table.note(
+            "columns",
+            1,
+            f"{title} looks like Unix times, so it is not the weight. "
+            f"If it is, pass {hint('weight', str(title))}.",
+        )
+        return False
+    if table.names:
+        return bool(sample) and all(
+            is_missing(v) or (is_number(v) and not isinstance(v, bool)) for v in column.values
+        )
+    return bool(sample) and 2 * sum(map(is_number, sample)) >= len(sample)
 
 
 def _check_for_ties(table: Table, roles: dict[str, int], numbering: list[int]) -> None:
     """Refuse to read a dyad table as an edge list, which would turn every 0 into an edge."""
-    if "tie" in roles:
-        return
     used = [index for role, index in roles.items() if role != "weight"] + numbering
     binary = [
-        str(table.title(index))
+        index
         for index, column in enumerate(table.columns)
-        if index not in used
-        and (words := _tie_words(column)) is not None
-        and {0, 1} <= set(words)
-        and (roles.get("weight", index) == index or len(table) > 1000)
-        and any(map(is_number, column.values))
+        if index not in used and {0, 1} <= set(_tie_words(column) or ())
     ]
-    if binary:
-        raise InputError(
-            f"{table.name} has only 0 and 1 in {' and '.join(map(repr, binary))}, so it may list "
-            f"pairs without a tie too. Name the column that marks the ties, as with "
-            f"{hint('tie', binary[0])}, or pass {hint('tie', False)} if every row is an edge."
-        )
+    if not binary:
+        return
+    titles = [str(table.title(index)) for index in binary]
+    doubt = (
+        f"only 0 and 1, or true and false, stand in {' and '.join(map(repr, titles))}, so pairs "
+        f"without a tie may be listed too. Name the column that marks the ties, as with "
+        f"{hint('tie', titles[0])}, or pass {hint('tie', False)} if every row is an edge."
+    )
+    source, target = table.columns[roles["source"]], table.columns[roles["target"]]
+    size = len({*source.values, *target.values})
+    lists_all_pairs = size > 3 and len(table) >= size * (size - 1) / 2
+    has_weight = "weight" in roles and roles["weight"] not in binary
+    has_digits = any(
+        str(value)[:1] == "0" for index in binary for value in table.columns[index].values
+    )
+    if lists_all_pairs or (has_digits and not has_weight):
+        raise InputError(f"{table.name}: {doubt}")
+    table.note("possible ties", len(binary), f"every row is read as an edge, but {doubt}")
 
 
 def _tie_words(column: Column) -> list[int] | None:

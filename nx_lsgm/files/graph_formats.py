@@ -12,7 +12,7 @@ from ..arrays.attributes import suggestion
 from ..errors import InputError, LSGMError
 from .edge_table import weights
 from .notes import NOTES_KEY, Note
-from .opening import Content
+from .opening import Content, check_size
 from .options import ReadOptions, hint
 from .rows import Attributes, EdgeRows, NodeRows
 from .table import Column, Table, objects
@@ -72,7 +72,7 @@ def graph_rows(content: Content, form: str, options: ReadOptions, notes: list[No
     def take(name: Hashable, option: str) -> Column:
         if name not in data and edges:
             raise InputError(
-                f"{content.name}: no edge has the attribute {name!r} for {hint(option, str(name))}. "
+                f"{content.name}: no edge has {name!r}, for {hint(option, str(name))}. "
                 f"{suggestion(name, data)}"
             )
         return Column.of_values(data.pop(name, []))
@@ -151,6 +151,10 @@ def _pajek(text: str, name: str) -> nx.Graph:
             f"*Edges section."
         )
     size = re.search(r"(?im)^\*vertices\s+(\d+).*\n", text)
+    if size and text[size.end() : size.end() + 1] in ("*", ""):  # the vertices go unnamed
+        check_size(name, 0, int(size[1]))
+        numbered = "".join(f"{n} {n}\n" for n in range(1, int(size[1]) + 1))
+        text = text[: size.end()] + numbered + text[size.end() :]
     G = nx.parse_pajek(text.rstrip("\n"))
     if size and len(G) != int(size[1]):
         raise InputError(

@@ -76,7 +76,7 @@ def with_header(
     if (count := repeats.sum() - 1) > 0:
         table.note("repeated headers", count, f"skipped {counted(count, 'repeat')} of the header.")
     table = table.take(~repeats)
-    if filled(names) == len(names) - 1 and _has_row_names(table):
+    if filled(names) == len(names) - 1 and _has_row_names(table, nodes or ()):
         names = ["", *names[:-1]]
     _check_width(table, filled(names), f"the header has {filled(names)}")
     return replace(table, names=list(map(unguard, names)))
@@ -125,13 +125,14 @@ def _header_row(
     return None
 
 
-def _has_row_names(table: Table) -> bool:
+def _has_row_names(table: Table, nodes: Collection[str]) -> bool:
     """Whether the rows start with names that the header leaves out, as R's write.table has it."""
     first = table.columns[0]
-    if not len(table) or len(first.values) < len(table) or table.columns[-1].blank().all():
+    if not len(table) or len(first.values) < len(table) or table.columns[-1].blank().any():
         return False
-    quoted = re.search(rf'(?m)^"{re.escape(first.cell(0))}"', table.text)
-    return bool(quoted) or (len(table) > 3 and counts_rows(first))
+    if re.search(rf'(?m)^"{re.escape(first.cell(0))}"', table.text):
+        return table.sep == " " or first.cell(0) in nodes or counts_rows(first)
+    return len(table) > 3 and counts_rows(first)
 
 
 def counts_rows(column: Column) -> bool:

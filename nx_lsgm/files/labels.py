@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from .spreadsheet import unguard
-from .table import Column, objects
+from .table import Column, Table, objects
 
 
 def label_keys(column: Column) -> list[str]:
@@ -37,7 +37,7 @@ def without_points(keys: list[str]) -> list[str]:
     return keys
 
 
-def resolve_labels(columns: Sequence[Column]) -> tuple[np.ndarray, list[np.ndarray]]:
+def resolve_labels(columns: Sequence[Column], table: Table) -> tuple[np.ndarray, list[np.ndarray]]:
     """The distinct labels, and each column's rows as positions among them."""
     keys = list(map(label_keys, columns))
     trimmed = list(map(without_points, keys))
@@ -45,6 +45,7 @@ def resolve_labels(columns: Sequence[Column]) -> tuple[np.ndarray, list[np.ndarr
         some and _integers(some) for some in keys
     ):
         keys = trimmed
+        table.note("labels", 1, "labels such as 2.0 in one column are matched with 2 in another.")
     positions, distinct = pd.factorize(objects(list(chain.from_iterable(keys))))
     texts = distinct.tolist()
     given = {

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import InputError
-from .headers import counts_rows, filled, lone_cells, without_titles
+from .headers import counts_rows, filled, lone_cells, without_titles, without_totals
 from .labels import label_keys
 from .names import SURE_ENDS, known_ends, plain
 from .notes import counted
@@ -19,17 +19,26 @@ from .values import is_missing, is_number, numbers
 def matrix_rows(table: Table, options: ReadOptions) -> EdgeRows | None:
     """The matrix's ties, or None if the table is not a matrix."""
     forced = options.format == "matrix"
-    titles = 0 if table.names else lone_cells(table)
     # Titles are noted only if this does turn out to be a matrix.
-    grid = without_titles(replace(table, notes=[]), titles)
+    grid = replace(table, notes=[])
+    if not table.names:
+        grid = without_titles(grid, lone_cells(table))
     found = _layout(grid, options.header, forced)
+    resembles = False
+    if found is None and options.header is not False and (mirror := _mirrored_labels(grid)):
+        resembles, (row, column) = True, mirror
+        grid = without_titles(grid, row)
+        order = [column, *(i for i in range(len(grid.columns)) if i != column)]
+        names = grid.names and [grid.names[i] for i in order]
+        grid = replace(grid, columns=[grid.columns[i] for i in order], names=names)
+        found = _layout(without_totals(grid, lambda _: False), options.header, forced)
     if found is not None:
         body, labels, sure = found
         cells = _cells(body, options)
-        if forced or sure or _is_matrix(cells.astype(float), table):
+        if forced or sure or _is_matrix(cells, table):
             table.notes.extend(grid.notes)
             return _ties(replace(body, notes=table.notes), cells, labels, options)
-    elif forced or _has_corner(grid):
+    elif forced or resembles or _has_corner(grid):
         raise InputError(
             f"{table.name} is not a square matrix of numbers with the same labels on its rows and "
             f"columns. Mend it or, if it is an edge list, pass {hint('format', 'edges')}."
@@ -37,12 +46,27 @@ def matrix_rows(table: Table, options: ReadOptions) -> EdgeRows | None:
     return None
 
 
+def _mirrored_labels(table: Table) -> tuple[int, int] | None:
+    """A top row and a column that share most of their names, as a matrix's margins do."""
+    if len(table.columns) < 4 or len(table) > 2 * len(table.columns):
+        return None
+    tops = [table.names] if table.names else [table.row(i) for i in range(min(len(table), 5))]
+    for row, top in enumerate(tops):
+        names = {str(cell) for cell in top if cell != "" and not is_number(cell)}
+        for index, column in enumerate(table.columns):
+            shared = len(names.intersection(map(str, column.values)) - {str(top[index])})
+            if shared > max(2, len(top) / 2):
+                return row, index
+    return None
+
+
 def _has_corner(table: Table) -> bool:
     """Whether an empty corner stands before many unknown names above numbers, beside names."""
-    top = table.names or table.row(0)
-    if len(top) < 4 or top[0] != "" or known_ends(top) or len(table) < 2:
+    if len(table) < 2:
         return False
-    last = table.row(len(table) - 1)
+    top, last = table.names or table.row(0), table.row(len(table) - 1)
+    if len(top) < 4 or top[0] != "" or known_ends(top):
+        return False
     return not is_number(last[0]) and all(is_number(c) or is_missing(c) for c in last[1:])
 
 
@@ -75,14 +99,15 @@ def _layout(table: Table, header: bool | None, forced: bool) -> tuple[Table, Col
         ids = below.columns[0]
         across = labels(names)
         keys, down = ([label_keys(c)[k] for k in c.codes] for c in (across, ids))
-        if set(keys) == set(down) and len(set(keys)) == size:
+        if set(keys) != set(down) and set(map(str.lower, keys)) == set(map(str.lower, down)):
+            keys, down = list(map(str.lower, keys)), list(map(str.lower, down))
+        has_corner = not is_number(top[0]) or filled(top) < width
+        if has_corner and set(keys) == set(down) and len(set(keys)) == size:
             order = [below.columns[1 + keys.index(key)] for key in down]
             numeric = all(is_number(v) or is_missing(v) for v in below.row(0)[1:])
-            sure = size > 3 or (
-                numeric and (top[0] == "" or not is_number(down[0])) and not counts_rows(ids)
-            )
-            if not is_number(top[0]) or filled(top) < width:
-                return square(below, order, ids, sure or (numeric and not typed))
+            # pandas numbers the rows and columns of a short edge list in the same way.
+            is_default = down == list(map(str, range(size)))
+            return square(below, order, ids, size > 3 or (numeric and not is_default))
         # R's names for an unnamed matrix, and its repairs of names that it cannot use
         if keys == [f"V{i + 1}" for i in range(size)] or keys == list(map(_r_name, down)):
             return square(below, below.columns[1:], ids, False)

@@ -33,13 +33,13 @@ _ENDS = (
 )
 _END_NOUNS = "node|vertex|id|name|actor|person|user|ccode|state|country|gene|protein|author|item"
 _NODE_WORDS = re.compile(r"(node|vertex)?(id|name|label)?$|^(node|vertex|id)")
-WEIGHTS = ("weight", "weights", "edgeweight", "value", "count", "freq", "frequency", "strength")
-WEIGHTS += ("wt", "w", "n", "v3", "x3", "2")
-TIES = ("tie", "tied", "edge", "link", "linked", "connected", "present")
-PERIODS = ("period", "year", "wave", "date", "time", "month", "quarter", "week", "day")
-PERIODS += ("timestamp", "t")
-NODE_IDS = ("id", "nodeid", "node", "vertex", "vertexid", "vertexnames", "name", "nodename")
-NODE_IDS += ("label", "v1")
+WEIGHTS = ["weight", "weights", "edgeweight", "value", "count", "freq", "frequency", "strength"]
+WEIGHTS += ["wt", "w", "n", "v3", "x3", "2"]
+TIES = ["tie", "tied", "edge", "link", "linked", "connected", "present"]
+PERIODS = ["period", "year", "wave", "date", "time", "month", "quarter", "week", "day"]
+PERIODS += ["timestamp", "t"]
+NODE_IDS = ["id", "nodeid", "node", "vertex", "vertexid", "vertexnames", "name", "nodename"]
+NODE_IDS += ["label", "v1"]
 DIRECTIONS = ("type", "direction")
 
 

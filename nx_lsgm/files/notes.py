@@ -3,10 +3,11 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from typing import SupportsInt
 
 import networkx as nx
 
-from ..arrays.graph import Panel, is_panel
+from ..arrays.graph import Panel, as_panel
 from ..errors import DataWarning, warn
 
 NOTES_KEY = "reading_notes"
@@ -45,10 +46,10 @@ def reading_notes(data: nx.Graph | Panel) -> list[Note]:
     >>> [(note.kind, note.count) for note in reading_notes(G)]
     [('repeated rows', 1)]
     """
-    graphs = data.values() if is_panel(data) else [data]
+    graphs = as_panel(data).values()
     records = dict.fromkeys(G.graph.get(NOTES_KEY, "[]") for G in graphs)
     return [Note(**fields) for record in records for fields in json.loads(record)]
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def counted(count: SupportsInt, noun: str) -> str:
+    return f"{int(count):,} {noun}{'' if count == 1 else 's'}"

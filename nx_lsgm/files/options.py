@@ -50,6 +50,11 @@ class ReadOptions:
             object.__setattr__(self, "sep", sep)
 
 
+def names_column(option: Hashable) -> bool:
+    """None leaves a role to the reader, False says that no column has it, and 0 is a column."""
+    return option is not None and option is not False
+
+
 def hint(option: str, value: str | bool = "NAME") -> str:
     """An option as every message spells it, which ``as_flags`` can find again."""
     spelled = value if isinstance(value, bool) else json.dumps(value, ensure_ascii=False)

@@ -17,7 +17,7 @@ from .matrix import matrix_rows
 from .node_table import node_rows
 from .notes import Note, publish
 from .opening import Content, File, check_size, load
-from .options import ReadOptions, hint
+from .options import ReadOptions, hint, names_column
 from .rows import EdgeRows
 from .table import Table, frame_table
 from .workbook import is_workbook, read_sheet
@@ -198,12 +198,9 @@ def _edges(source: Content | pd.DataFrame, options: ReadOptions, notes: list[Not
     if form not in (None, "edges", "matrix") or (form == "matrix" and options.panel):
         raise InputError(f"This input cannot be read with {hint('format', str(form))}.")
     table = _table(source, options, notes)
-    has_roles = options.panel or konect_kind(table)
-    has_roles = has_roles or any(
-        role is not None and role is not False
-        for role in (options.source, options.target, options.tie, options.weight)
-    )
-    if form == "matrix" or (form is None and not has_roles):
+    roles = (options.source, options.target, options.tie, options.weight)
+    is_list = options.panel or konect_kind(table) or any(map(names_column, roles))
+    if form == "matrix" or (form is None and not is_list):
         return matrix_rows(table, options) or edge_rows(table, options)
     return edge_rows(table, options)
 
@@ -218,7 +215,7 @@ def _table(
     option = "sheet" if linked is None else "node_sheet"
     sheet = getattr(options, option)
     if isinstance(source, Content) and is_workbook(source):
-        return read_sheet(source, sheet, option, notes)
+        return read_sheet(source, options, option, notes)
     if sheet is not None:
         raise InputError(f"{hint(option, str(sheet))} applies only to an xlsx workbook.")
     if isinstance(source, pd.DataFrame):

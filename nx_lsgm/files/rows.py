@@ -30,4 +30,5 @@ class EdgeRows:
     directed: bool | None = None  # what the file itself declares
     nodes: NodeRows | None = None  # the nodes that the file lists apart from its edges
     period_name: Hashable = None
+    weight_alias: Hashable = None  # a column taken for the weight keeps its own name too
     graph: dict[Any, Any] = field(default_factory=dict)

@@ -15,7 +15,7 @@ from ..errors import InputError, LSGMError
 from .names import NODE_IDS, known_ends, named, plain
 from .notes import Note, counted
 from .opening import Content, check_size
-from .options import hint
+from .options import ReadOptions, hint
 from .table import Column, Table, objects
 
 _SHEET_NAMES = {
@@ -28,9 +28,11 @@ def is_workbook(content: Content) -> bool:
     return content.data.startswith(b"PK\x03\x04")
 
 
-def read_sheet(content: Content, sheet: str | None, option: str, notes: list[Note]) -> Table:
+def read_sheet(content: Content, options: ReadOptions, option: str, notes: list[Note]) -> Table:
     """The named sheet, or the one that holds what ``option`` (sheet or node_sheet) is for."""
     import openpyxl
+
+    sheet = getattr(options, option)
 
     try:
         with zipfile.ZipFile(io.BytesIO(content.data)) as archive:
@@ -42,7 +44,9 @@ def read_sheet(content: Content, sheet: str | None, option: str, notes: list[Not
             for page in sheets.values():
                 page.reset_dimensions()  # the stated ones are often wrong
             if sheet is None:
-                sheet = _choose(sheets, content.name, option, notes)
+                taken = {options.sheet, options.node_sheet} if len(sheets) > 1 else set()
+                free = {title: page for title, page in sheets.items() if title not in taken}
+                sheet = _choose(free, content.name, option, notes)
             elif sheet not in sheets:
                 raise InputError(
                     f"{content.name} has no sheet for {hint(option, str(sheet))}. "

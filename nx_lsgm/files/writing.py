@@ -131,7 +131,7 @@ def _prepare(data: nx.Graph | Panel, format: str) -> tuple[Graphs, dict[Hashable
         if all(texts) and "\r" not in "".join(texts) and parse_labels(label_keys(cells)) == values:
             return graphs, dict(zip(nodes, texts, strict=True))
     texts = list(map(str, values))
-    if len({text.strip() for text in texts} - {""}) < len(nodes):
+    if len(set(label_keys(Column.of_text(objects(texts)))) - {""}) < len(nodes):
         raise InputError("Two nodes have the same label when written as text. Relabel them.")
     warn("Labels other than integers, text and tuples of them are written as text.", DataWarning)
     return graphs, dict(zip(nodes, texts, strict=True))
@@ -194,7 +194,7 @@ def _graphml(graphs: Graphs, labels: dict[Hashable, Any], panel: bool) -> str:
 
 
 def _xml_id(label: Any) -> Any:
-    """Readers take a guarding apostrophe off any label, so one that is the label's own is doubled."""
+    """The readers take a guarding apostrophe off any label, so a label's own is doubled."""
     return guard(label) if isinstance(label, str) and label.startswith("'") else label
 
 
