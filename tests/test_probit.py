@@ -134,6 +134,18 @@ def test_every_form_of_input_gives_one_fit(lattice):
     assert pickle.loads(pickle.dumps(expected)).summary() == expected.summary()
 
 
+def test_a_graph_of_dyads_serves_as_weights():
+    G = nx.florentine_families_graph()
+    F = nx.line_graph(nx.complete_graph(G))
+    y = [G.has_edge(*dyad) for dyad in F]
+    nx.set_node_attributes(F, dict(zip(F, y, strict=True)), "present")
+    W = [[len({*a} & {*b}) == 1 for b in F] for a in F]
+    found = lsgm.spatial_probit("present", np.ones(len(F)), F, seed=0)
+    expected = lsgm.spatial_probit(y, np.ones(len(F)), W, seed=0)
+    pd.testing.assert_series_equal(found.params, expected.params)
+    assert list(found.predict().index) == list(F)
+
+
 def test_eta_stays_in_its_range():
     W = nx.to_numpy_array(nx.path_graph(40))
     with pytest.warns(lsgm.IdentificationWarning, match="end of eta's range"):

@@ -73,7 +73,7 @@ def _weights(W: Any) -> tuple[np.ndarray, pd.Index | None]:
             f"The spatial probit takes up to {MOST_SITES:,} sites, and W has {n:,}: its time grows "
             f"with their cube. Model a part of them, or use fit, which has no such limit."
         )
-    require_memory(120 * n**2, f"A spatial probit on {n:,} sites", "Model a part of them.")
+    require_memory(130 * n**2, f"A spatial probit on {n:,} sites", "Model a part of them.")
     labels = None
     if isinstance(W, nx.Graph):
         check_graph(W)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..numerics import zeta
 from ..numerics.degree_test import power_shares
-from .attachment_text import kernel_base
+from .attachment_text import describe_pvalue, kernel_base
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -51,7 +51,7 @@ def plot_degree_test(test: DegreeTest, ax: Axes | None) -> Axes:
     ax.plot(degrees, test.histogram / test.n, label="observed", **_DATA)  # type: ignore[arg-type]
     ends = power_shares(test.gamma, degrees[-1])[[0, -1]]
     ax.plot([1, degrees[-1]], ends, linewidth=2, label=f"power law, γ = {test.gamma:.2f}")
-    ax.set_title(f"χ² = {test.statistic:,.1f}, df = {test.df}, p = {test.pvalue:.2g}")
+    ax.set_title(f"χ² = {test.statistic:,.1f}, df = {test.df}, {describe_pvalue(test.pvalue)}")
     ax.legend()
     return ax
 

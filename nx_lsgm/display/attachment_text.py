@@ -29,10 +29,14 @@ def power_law_summary(fit: PowerLaw) -> str:
     return "\n".join([describe_power_law(fit), "", heading, table, *notes])
 
 
+def describe_pvalue(pvalue: float) -> str:
+    return f"p = {pvalue:.2g}" if pvalue >= 1e-300 else "p < 1e-300"
+
+
 def degree_test_summary(test: DegreeTest) -> str:
     return (
         f"Degrees of {test.n:,} nodes against a power law with exponent {test.gamma:.2f}: "
-        f"chi-square {test.statistic:.2f}, df {test.df}, p = {test.pvalue:.2g}.\n"
+        f"chi-square {test.statistic:.2f}, df {test.df}, {describe_pvalue(test.pvalue)}.\n"
         f"On shares (descriptive only, not a test): {test.shares_statistic:.2f} "
         f"at exponent {test.shares_gamma:.2f}."
     )

@@ -176,7 +176,7 @@ def _judge_kernel(kernel: AttachmentKernel) -> tuple[str, str]:
         )
     # With a wide interval, clearing the threshold by chance is not rare enough on its own.
     if low > _WEAKEST_EXPONENT and kernel.exponent > 4 * kernel.se:
-        shape = "less than" if high < 1 else "more than" if low > 1 else "about"
+        shape = "less than" if high < 0.9 else "more than" if low > 1.1 else "about"
         return "supported", (
             f"Nodes with more ties gain new ones faster, {shape} in proportion to their degree. "
             f"Lasting differences in how attractive nodes are would look the same."

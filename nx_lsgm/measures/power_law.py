@@ -73,10 +73,9 @@ def power_law(
     >>> fit.comparisons.loc["exponential", "favors"]
     'power_law'
 
-    References
-    ----------
-    Clauset, Shalizi and Newman (2009), "Power-law distributions in empirical data",
-    SIAM Review 51, 661-703.
+    Notes
+    -----
+    This is the procedure of Clauset, Shalizi and Newman (2009).
     """
     xmin = None if xmin is None else check_count("xmin", xmin, 1)
     draws, rng = check_count("draws", draws), generator(seed)

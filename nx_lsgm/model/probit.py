@@ -87,8 +87,7 @@ def spatial_probit(
 
     References
     ----------
-    Chyzh and Kaiser (2019), "A local structure graph model: modeling formation of network edges
-    as a function of other edges", section 4, which follows Beron, Murdoch and Vijverberg (2003).
+    Chyzh and Kaiser (2019), section 4, which follows Beron, Murdoch and Vijverberg (2003).
     """
     sites, rng = site_arrays(X, W, row_standardize), generator(seed)
     n = len(sites.W)
