@@ -9,6 +9,7 @@ import networkx as nx
 import numpy as np
 
 from ..errors import InputError
+from .numbers import as_floats
 
 Panel = Mapping[Any, nx.Graph]
 
@@ -109,10 +110,7 @@ def _positions(nodes: list[Hashable], labels: Iterable[Any], count: int) -> np.n
 def _edge_values(
     raw: list[Any], nodes: list[Hashable], source: np.ndarray, target: np.ndarray, name: str
 ) -> np.ndarray:
-    import pandas as pd
-
-    values = pd.to_numeric(pd.Series(raw, dtype=object), errors="coerce").to_numpy(float)
-    bad = np.flatnonzero(~np.isfinite(values))
+    values, bad = as_floats(raw)
     if len(bad):
         edge, found = (nodes[source[bad[0]]], nodes[target[bad[0]]]), raw[bad[0]]
         problem = f"has no {name!r}" if found is None else f"has {name}={found!r}"

@@ -4,9 +4,9 @@ from typing import Any
 
 import networkx as nx
 import numpy as np
-import pandas as pd
 
 from ..errors import InputError
+from .numbers import as_floats
 
 
 def node_scores(G: nx.Graph, scores: Any) -> np.ndarray:
@@ -21,9 +21,8 @@ def node_scores(G: nx.Graph, scores: Any) -> np.ndarray:
         raise InputError(
             f"Scores must map each node to a number, not be a {type(scores).__name__}."
         ) from None
-    raw = pd.Series([by_node.get(node) for node in G], dtype=object)
-    values = pd.to_numeric(raw, errors="coerce").to_numpy(float)
-    bad = np.flatnonzero(~np.isfinite(values))
+    raw = [by_node.get(node) for node in G]
+    values, bad = as_floats(raw)
     if len(bad):
         raise InputError(
             f"Node {list(G)[bad[0]]!r} has the score {raw[bad[0]]!r} ({len(bad)} such nodes). "

@@ -12,6 +12,7 @@ import pandas as pd
 from ..errors import InputError
 from .attributes import attribute_names, node_values
 from .graph import EdgeArrays, edge_arrays
+from .numbers import as_floats
 
 NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
 TIMES = ("date", "datetime", "datetime64", "timedelta", "timedelta64")
@@ -108,8 +109,7 @@ def as_numbers(graph: TraitGraph, attr: Hashable) -> np.ndarray:
         if not kind.startswith("timedelta"):
             values = pd.to_datetime(values, utc=True) - pd.Timestamp(0, tz="UTC")
         values = pd.to_timedelta(values) / pd.Timedelta(days=1)
-    numbers = pd.to_numeric(values, errors="coerce").to_numpy(float)
-    bad = np.flatnonzero(~np.isfinite(numbers))
+    numbers, bad = as_floats(values)
     if len(bad):
         raise InputError(
             f"Node {graph.edges.nodes[bad[0]]!r} has {attr}={values.tolist()[bad[0]]!r}, which is "
