@@ -134,6 +134,10 @@ class DyadSet:
         names = ["period", "source", "target"][-len(levels) :]
         return pd.MultiIndex(levels, codes, names=names, verify_integrity=False)
 
+    def to_frame(self) -> pd.DataFrame:
+        """The table that, passed as ``dyads``, gives these dyads and covariates."""
+        return pd.concat([self.index().to_frame(index=False), self.table], axis=1)
+
     def describe_node(self, position: int) -> str:
         return f"{self.nodes[position]!r}{self._when(position)}"
 
@@ -162,9 +166,7 @@ def dyad_set(
     cross sides; True stands for ``"bipartite"``.
     """
     frame = node_set(data, weight)
-    side = None
-    if bipartite is not None and bipartite is not False:
-        side = _sides(frame, "bipartite" if bipartite is True else bipartite)
+    side = sides(frame, bipartite)
     table = None
     if dyads is None:
         source, target = _all_pairs(frame, side)
@@ -280,7 +282,11 @@ def _locate(keys: np.ndarray, sorted_keys: np.ndarray) -> np.ndarray:
     return found
 
 
-def _sides(frame: DyadSet, attr: Hashable) -> np.ndarray:
+def sides(frame: DyadSet, bipartite: Hashable) -> np.ndarray | None:
+    """Each node-period's side, 0 or 1; or None if the graph is not to be read as bipartite."""
+    if bipartite is None or bipartite is False:
+        return None
+    attr = "bipartite" if bipartite is True else bipartite
     side, levels = pd.factorize(frame.node_values(attr, "drop"))
     if (side < 0).any():
         raise InputError(

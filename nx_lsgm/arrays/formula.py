@@ -40,6 +40,7 @@ class Design:
     names: list[str]
     keep: np.ndarray
     dropped: dict[str, int]
+    terms: list[int]  # for each column, the position of its term in the formula
 
 
 def design(dyads: DyadSet, formula: str, *, missing: str = "raise") -> Design:
@@ -51,8 +52,8 @@ def design(dyads: DyadSet, formula: str, *, missing: str = "raise") -> Design:
     if dropped and not len(kept):
         reasons = "; ".join(f"{reason}: {count:,}" for reason, count in dropped.items())
         raise InputError(f"No dyad is left to model ({reasons}). Remove the term that drops them.")
-    X, names = _matrix(terms, evaluate(kept, factors), len(kept))
-    return Design(X, names, keep, dropped)
+    X, names, origins = _matrix(terms, evaluate(kept, factors), len(kept))
+    return Design(X, names, keep, dropped, origins)
 
 
 def term_values(dyads: DyadSet, term: str, missing: str = "raise") -> np.ndarray:
@@ -318,7 +319,7 @@ def _width(value: Any) -> int:
 
 def _matrix(
     terms: tuple[Term, ...], values: dict[str, Any], n: int
-) -> tuple[np.ndarray, list[str]]:
+) -> tuple[np.ndarray, list[str], list[int]]:
     plain = all(map(_is_plain, values.values()))
     width = sum(prod(_width(values[factor.text]) for factor in term) for term in terms)
     require_memory(
@@ -329,7 +330,8 @@ def _matrix(
     if plain:
         names = [":".join(factor.text for factor in term) or "Intercept" for term in terms]
         columns = [[values[factor.text] for factor in term] for term in terms]
-        return stack_columns([prod(c[1:], start=c[0]) if c else 1.0 for c in columns], n), names
+        X = stack_columns([prod(c[1:], start=c[0]) if c else np.ones(n) for c in columns], n)
+        return X, names, list(range(len(terms)))
 
     from formulaic import SimpleFormula
     from formulaic.materializers import PandasMaterializer
@@ -342,14 +344,16 @@ def _matrix(
     formula = SimpleFormula([types.Term(lookups(term)) for term in terms], _ordering="none")
     materializer = PandasMaterializer(pd.DataFrame(index=range(n)), context=values)
     matrix = materializer.get_model_matrix(formula, output="numpy", na_action="ignore")
-    return np.ascontiguousarray(_unwrap(matrix), float), list(matrix.model_spec.column_names)
+    spec = matrix.model_spec
+    origins = [i for i, term in enumerate(spec.structure) for _ in term.columns]
+    return np.ascontiguousarray(_unwrap(matrix), float), list(spec.column_names), origins
 
 
-def stack_columns(columns: list[Any], n: int) -> np.ndarray:
-    """Columns or constants side by side in C order, copied in blocks that stay in the cache."""
-    X = np.empty((n, len(columns)))
-    for start in range(0, n, 8192):
-        rows = slice(start, start + 8192)
-        for j, column in enumerate(columns):
-            X[rows, j] = column[rows] if isinstance(column, np.ndarray) else column
+def stack_columns(parts: list[np.ndarray], n: int) -> np.ndarray:
+    """Columns and matrices side by side in C order, copied in blocks that stay in the cache."""
+    parts = [part[:, None] if part.ndim == 1 else part for part in parts]
+    X = np.empty((n, sum(part.shape[1] for part in parts)))
+    for start in range(0, n if parts else 0, 4096):
+        rows = slice(start, start + 4096)
+        np.concatenate([part[rows] for part in parts], axis=1, out=X[rows])
     return X

@@ -27,7 +27,8 @@ TRANSFORMS = ("bs", "cr", "cs", "cc", "poly", "center", "scale", "standardize")
 CONTRASTS = ("Treatment", "Sum", "Helmert", "Diff", "Poly")
 _FUNCTIONS = (*NODE_FUNCTIONS, "lagged", *POINTWISE, *TRANSFORMS, *CONTRASTS)
 _POINTWISE_NUMPY = ("where", "clip", "round", "isin")
-_QUOTED = re.compile(r"""`[^`]*`|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'""")
+# Quoted text gets a stand-in while the formula is parsed, and so does a name that looks like one.
+_QUOTED = re.compile(r"""_quoted_\d+_|`[^`]*`|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'""")
 _STAND_IN = re.compile(r"_quoted_(\d+)_")
 
 
@@ -39,6 +40,7 @@ class Factor:
     code: CodeType
     attributes: tuple[str, ...]
     columns: tuple[str, ...]
+    variables: tuple[str, ...]  # the columns and the calls, like same(x), that it is a function of
     lag: int  # the furthest that lagged() looks back
     pointwise: bool  # whether a dyad's value is the same whatever other dyads there are
 
@@ -77,7 +79,8 @@ def _parse(formula: str) -> tuple[Term, ...]:
             for term in parsed
         ]
     except (FormulaicError, SyntaxError) as error:
-        reason = _unmask(str(getattr(error, "msg", error)).splitlines()[0], quoted).rstrip(".")
+        reason = _unmask(str(getattr(error, "msg", error)).splitlines()[0], quoted)
+        reason = reason.partition(". ")[0].rstrip(".")
         raise InputError(
             f"Cannot read the formula {formula!r}: {reason}. Put a name in backticks if it has "
             f"spaces or signs, or is a Python keyword."
@@ -101,6 +104,7 @@ def _compile(expression: str, quoted: list[str]) -> Factor:
         compile(body, "<formula>", "eval"),
         tuple(dict.fromkeys(resolver.attributes)),
         tuple(dict.fromkeys(resolver.columns)),
+        tuple(dict.fromkeys(resolver.variables)),
         resolver.lag,
         resolver.pointwise,
     )
@@ -113,6 +117,7 @@ class _Resolver(ast.NodeTransformer):
         self.text, self.quoted = text, quoted
         self.attributes: list[str] = []
         self.columns: list[str] = []
+        self.variables: list[str] = []
         self.lag, self.pointwise, self.on_nodes = 0, True, False
 
     def name_or_value(self, node: ast.expr) -> ast.expr:
@@ -128,6 +133,8 @@ class _Resolver(ast.NodeTransformer):
             if not text_is_name:
                 return ast.Constant(name)
         (self.attributes if self.on_nodes else self.columns).append(name)
+        if not self.on_nodes:
+            self.variables.append(quote(name))
         reader = ast.Name("_attribute" if self.on_nodes else "_column", ast.Load())
         return ast.Call(reader, [ast.Constant(name)], [])
 
@@ -149,8 +156,10 @@ class _Resolver(ast.NodeTransformer):
             raise InputError(
                 f"{self.text}: there is no function {name!r}. {suggestion(name, _FUNCTIONS)}"
             )
-        if self.on_nodes and name in (*NODE_FUNCTIONS, "lagged"):
-            raise InputError(f"{self.text}: {name}() describes a dyad, so it must come outermost.")
+        if name in (*NODE_FUNCTIONS, "lagged"):
+            if self.on_nodes:
+                raise InputError(f"{self.text}: {name}() describes a dyad, and not a node.")
+            self.variables.append(_unmask(ast.unparse(node), self.quoted))
         if name == "lagged":
             self.lag = max(self.lag, self._lag(node))
             return node

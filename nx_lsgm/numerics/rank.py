@@ -18,7 +18,7 @@ def triangular_factor(X: np.ndarray) -> np.ndarray:
     """The square R of X = QR, found block by block."""
     R = np.zeros((X.shape[1], X.shape[1]))
     for start in range(0, len(X), _BLOCK):
-        R = np.linalg.qr(np.vstack([R, X[start : start + _BLOCK]]), mode="r")
+        R = np.asarray(np.linalg.qr(np.vstack([R, X[start : start + _BLOCK]]), mode="r"))
     return R
 
 
