@@ -14,7 +14,7 @@ import pandas as pd
 import pytest
 
 import nx_lsgm as lsgm
-from nx_lsgm.files import opening
+from nx_lsgm.files import filling, opening
 from nx_lsgm.files.notes import reading_notes
 from nx_lsgm.files.options import as_flags
 
@@ -93,6 +93,9 @@ SPELLINGS = {
     "matrix, no row labels": "Eva,Jo,NA,F#\n0,2,1,0\n2,0,0.5,3\n1,0.5,0,0\n0,3,0,0\n",
     "matrix, no header": "Eva,0,2,1,0\nJo,2,0,0.5,3\nNA,1,0.5,0,0\nF#,0,3,0,0\n",
     "matrix, no corner": "Eva Jo NA F#\nEva 0 2 1 0\nJo 2 0 0.5 3\nNA 1 0.5 0 0\nF# 0 3 0 0\n",
+    "markdown": "| from | to | weight |\n|---|---|--:|\n"
+    + BODY.replace(",", " | ").replace("\n", " |\n| ").join(["| ", ""]),
+    "spaces and decimal commas": BODY.replace(",", " ").replace("\n", ",0\n").replace(".5,0", ",5"),
     "matrix, labels last": "Eva,Jo,NA,F#,\n0,2,1,0,Eva\n2,0,.5,3,Jo\n1,.5,0,0,NA\n0,3,0,0,F#\n",
     "any name above numbers": "who,whom,minutes\n" + BODY,
     "matrix, lower half": "Ties\n,Eva,Jo,NA,F#\nEva\nJo,2\nNA,1,0.5\nF#,0,3,0\n",
@@ -140,6 +143,7 @@ def test_every_kind_of_source(tmp_path):
         ("from,to\n" + "9" * 25 + ",-1\n", [(int("9" * 25), -1)], []),
         ("V1,V2\nV2,V3\n", [("V1", "V2"), ("V2", "V3")], []),
         ("a,b\nb,c\n", [("a", "b"), ("b", "c")], []),
+        ("a,b,x;y\nb,c,z;w", [("a", "b"), ("b", "c")], []),
         ("a,1\n2,a\n", [("a", "1"), ("2", "a")], []),
         ("x,y\n1,2\n2,3\n3,4", [(1, 2), (2, 3), (3, 4)], []),
         ("from,to\n#a,#b\n#b,%c\n", [("#a", "#b"), ("#b", "%c")], []),
@@ -177,6 +181,8 @@ def test_labels_and_layouts(text, edges, isolates):
         ("# only this\n", "no data", None),
         ('{"nodes": [], "links": []}', "JSON", None),
         ("<graphml><graph>", "not readable as graphml", None),
+        ("1 2 3 4\n2 3\n3 4 5\n", "line 2", {"format": "adjlist"}),
+        ("Al Bo Cy Di\nCy Di Ed Fe\n", "which two", {"source": 0, "target": 2}),
         ("a:b\nb:c\n", "one column", {"sep": ":"}),
         ("from,to,weight\na,b,1\nb,c,lots\n", "line 3: 'lots'", {"weight": False}),
         ("from,to,weight\na,b,inf\n", "line 2", {"weight": False}),
@@ -224,6 +230,7 @@ def test_doubts_are_noted():
     G = read("from,to,weight,new\nAl,Jo,0,0\nJO,Cy,2,1\n")
     assert kinds(G) == {"similar labels": 1, "zero weights": 1, "possible ties": 1}
     assert kinds(read("who,whom\nAl,Jo\nJo,Cy\n")) == {"header": 1}
+    assert kinds(read("from,to\n1,2\n3,NA\n")) == {"NA label": 1}
 
 
 def test_only_a_lone_number_is_taken_for_the_weight():
@@ -231,6 +238,22 @@ def test_only_a_lone_number_is_taken_for_the_weight():
     assert read("from,to,year\na,b,1990")["a"]["b"] == {"year": 1990}
     assert read("from,to,km,cost\na,b,2,3")["a"]["b"] == {"km": 2, "cost": 3}
     assert read("1 2 1217567877")[1][2] == {"column3": 1217567877}
+
+
+@pytest.mark.parametrize("quick", [True, False])
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
+def test_graphs_are_as_networkx_builds_them(kind, quick, monkeypatch):
+    if not quick:
+        monkeypatch.setattr(filling, "_adjacency_is_live", lambda: False)
+    rows = [*nx.gnm_random_graph(30, 90, seed=2, directed=kind is nx.DiGraph).edges, (3, 3)]
+    random.Random(0).shuffle(rows)
+    G = read(pd.DataFrame(rows, columns=["from", "to"]), directed=kind is nx.DiGraph)
+    expected = kind(rows)
+    for H in (G, expected):
+        for number, (u, v) in enumerate(rows):
+            H[u][v][number] = True
+    for view in ("adj", "pred") if G.is_directed() else ("adj",):
+        assert str(getattr(G, view)) == str(getattr(expected, view))
 
 
 def test_grouped_digits():
@@ -331,7 +354,7 @@ def test_what_networkx_writes(write, kind):
 
 
 def test_graph_files_from_elsewhere():
-    gml = "graph [ node [ id 0 ] node [ id 1 ] edge [ source 0 target 1 ] edge [ source 0 target 1 ] ]"
+    gml = "graph [ node [ id 0 ] node [ id 1 ] " + "edge [ source 0 target 1 ] " * 2 + "]"
     assert ties(read(gml, "id,x\n0,a\n1,b")) == {frozenset((0, 1)): 2}
     pajek = '*Vertices 3\n1 "a b"\n2 "c"\n3 "d"\n*Arcs\n*Edges\n1 2 4\n'
     G = read(pajek)

@@ -1,8 +1,6 @@
 """Rows of edges and nodes become one graph for each period."""
 
-import gc
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from itertools import repeat
 from typing import Any
 
@@ -13,6 +11,7 @@ import pandas as pd
 from ..arrays.options import require_memory
 from ..errors import InputError
 from .doubts import note_doubts, note_unlisted
+from .filling import add_distinct_edges, stable_order
 from .labels import resolve_labels
 from .merging import Pairs, first_rows, first_values, merge
 from .notes import counted
@@ -21,18 +20,6 @@ from .periods import resolve_periods
 from .rows import Attributes, EdgeRows, NodeRows
 
 _BYTES_PER_ITEM = 300  # of an edge or a node in a networkx graph, about
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Millions of new dicts set off the cycle collector again and again, and it finds nothing."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def build(
@@ -71,11 +58,13 @@ def build(
         ends = np.column_stack([pairs.source[rows], pairs.target[rows]])
         G.add_nodes_from(labels[pd.unique(ends.ravel())].tolist())
         if pairs.tie is not None:
-            rows, ends = rows[pairs.tie[rows]], ends[pairs.tie[rows]]
-        columns: list[Any] = [labels[ends[:, 0]].tolist(), labels[ends[:, 1]].tolist()]
-        if pairs.attributes:
-            columns.append(_records(pairs.attributes, rows))
-        G.add_edges_from(zip(*columns, strict=True))
+            rows = rows[pairs.tie[rows]]
+        source, target = pairs.source[rows], pairs.target[rows]
+        # Dicts made in the order of G.edges lie together in memory, and are quicker to visit.
+        order = stable_order(np.minimum(source, target) if not directed else source)
+        records = np.empty(len(rows), object)
+        records[order] = np.fromiter(_records(pairs.attributes, rows[order]), object, len(rows))
+        add_distinct_edges(G, labels, source, target, records)
     return graphs, None if pairs.tie is None else _dyads(pairs, labels, periods, options.panel)
 
 
@@ -114,7 +103,7 @@ def _split(period: np.ndarray, count: int) -> list[np.ndarray]:
 def _records(data: Attributes, rows: Any) -> Iterator[dict[Any, Any]]:
     """Each row's attributes. A gap is an absent attribute."""
     if not data:
-        return repeat({})
+        return map(dict, repeat(()))
     columns = [values[rows].tolist() for values in data.values()]
     if len(data) == 1:
         [name] = data

@@ -36,6 +36,8 @@ def split_text(
     sep = options.sep
     if declared := re.match(r'"?sep=(.)"?[,;]*\n', text):
         sep, text = sep or declared[1], text[declared.end() - 1 :]
+    if "---" in text[:2000]:  # the rule under the header of a Markdown or a database's table
+        text = re.sub(r"(?m)^[-|+: ]*-{3}[-|+: ]*$", "", text[:2000]) + text[2000:]
     head = _head(text, _MARKED_LINE) or _head(text, _PLAIN_COMMENT)
     dict_ends = [_DICT_END.search(line) for line in head]
     has_dicts = bool(head) and all(dict_ends)
@@ -83,26 +85,31 @@ def _is_header(fields: list[str]) -> bool:
 
 def _separator(head: list[str], nodes: Collection[str]) -> str:
     """The separator that shows a known header, or else splits the most lines alike."""
-    scores: dict[str, tuple[bool, int]] = {}
+    scores: dict[str, tuple[bool, int, bool]] = {}
     for sep in SEPARATORS:
         if sep != " " and not any(sep in line for line in head):
             continue
-        rows = [_fields(line.partition(" # ")[0], sep) for line in head]
-        widths = Counter(len(row) for row in rows if len(row) > 1)
-        split = widths.total()
-        if sep == " " and any(
-            2 * sum(other in line for line in head) > len(head) for other in scores if other != "\t"
-        ):
+        if sep == " " and any(_is_usual(other, head) for other in scores if other != "\t"):
             continue
+        rows = [_fields(line.partition(" # ")[0], sep) for line in head]
+        split = [row for row in rows if len(row) > 1]
         if split:
-            titled = 2 * split >= len(rows) and any(map(_is_header, rows[:20]))
-            scores[sep] = (titled, max(widths.values()))
+            titled = 2 * len(split) >= len(rows) and any(map(_is_header, rows[:20]))
+            alike = max(Counter(map(len, split)).values())
+            linked = not {row[0] for row in split}.isdisjoint(row[1] for row in split)
+            scores[sep] = (titled, alike, linked)
     sep = max(scores, key=scores.__getitem__, default=_ONE_COLUMN)
     if sep == " " and "\t" in scores and all("\t" in line for line in head):
         return "\t"
     whole = sum(line.strip() in nodes for line in head if sep in line)
     pieces = sum(_fields(line, sep)[0] in nodes for line in head if sep in line)
     return _ONE_COLUMN if whole > pieces else sep
+
+
+def _is_usual(sep: str, head: list[str]) -> bool:
+    """Whether most lines hold the separator, other than as the decimal comma of a weight."""
+    bare = (re.sub(r"^([^\s,]+\s+[^\s,]+\s+\d+),\d+$", r"\1", line) for line in head)
+    return 2 * sum(sep in line for line in bare) > len(head)
 
 
 def _without_comments(

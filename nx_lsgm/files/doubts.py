@@ -53,6 +53,13 @@ def _note_odd_labels(table: Table, labels: list[str]) -> None:
             f"found a line break in {counted(len(broken), 'label')}, first {broken[0][:60]!r}. "
             f"Look for a stray quotation mark.",
         )
+    if "NA" in labels and all(label.isdigit() or label == "NA" for label in labels):
+        table.note(
+            "NA label",
+            1,
+            "NA is read as a node, so the other labels are text. If it means no node, empty "
+            "those cells.",
+        )
     folded = [
         unicodedata.normalize("NFKC", label).casefold().removesuffix(".0").rstrip(". ")
         for label in labels

@@ -235,6 +235,8 @@ def _ends_by_content(table: Table, free: list[int]) -> tuple[int, int] | None:
     text = [i for i in cells if not is_numeric(table.columns[i])]
     whole = [i for i in cells if i not in text and all(c.lstrip("-").isdigit() for c in cells[i])]
     first = (free[0], free[1])
+    if sum(any(cells[i] & cells[j] for j in text if j != i) for i in text) > 2 and not table.names:
+        return None  # an adjacency list, or names split at their spaces
     if cells[first[0]] & cells[first[1]] and (set(first) <= set(text) or set(first) <= set(whole)):
         return first
     for alike in (text, whole):
@@ -270,6 +272,7 @@ def _is_weight(table: Table, others: list[int]) -> bool:
 def _check_for_ties(table: Table, roles: dict[str, int], numbering: list[int]) -> None:
     """Refuse to read a dyad table as an edge list, which would turn every 0 into an edge."""
     used = [index for role, index in roles.items() if role != "weight"] + numbering
+    used += known.named(table.names or [], known.NODE_IDS)
     binary = [
         index
         for index, column in enumerate(table.columns)

@@ -62,6 +62,13 @@ def with_header(
     if at is None:
         widths = Counter(filled(row) for row in rows if filled(row) > 1)
         usual = max(widths, key=widths.__getitem__, default=1)
+        if table.sep == " " and nodes is None and len(widths) > 1 and max(widths) > 3:
+            odd = next(i for i, row in enumerate(rows) if filled(row) not in (1, usual))
+            raise InputError(
+                f"{table.place(odd)}: there are {filled(rows[odd])} fields, and most rows have "
+                f"{usual}. Quote names that hold spaces or, if each row lists a node's "
+                f"neighbours, pass {hint('format', 'adjlist')}."
+            )
         if table.sep and nodes is None:
             third_is_weight = all(is_number(row[2]) for row in rows if filled(row) == 3)
             _check_width(table, max(usual, 2 + third_is_weight), f"most rows have {usual}")
