@@ -109,6 +109,12 @@ def test_what_cannot_be_kept_is_said():
         network_text(nx.Graph([("a\x1b", "b")]), "graphml")
 
 
+def test_attributes_cannot_take_a_reserved_name():
+    for form in ("csv", "graphml"):
+        with pytest.raises(lsgm.InputError, match="'period'"):
+            network_text({1: nx.Graph([(1, 2, {"period": 5})])}, form)
+
+
 def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     write_text("old", path := tmp_path / "g.csv")
     with pytest.raises(lsgm.InputError, match="Cannot write"):

@@ -182,6 +182,8 @@ def _graphml(graphs: Graphs, labels: dict[Hashable, Any], panel: bool) -> str:
             (_xml_id(labels[u]), _xml_id(labels[v]), _scalars(d, as_text))
             for u, v, d in G.edges.data()
         )
+        if panel and any("period" in row[-1] for row in chain(H.nodes.data(), H.edges.data())):
+            raise InputError("A panel's file needs the name 'period'. Rename that attribute.")
         writer.add_graph_element(H)
         writer.attributes.clear()  # or networkx writes the earlier graphs' values again
     text = f'<?xml version="1.0" encoding="utf-8"?>\n{writer}'
