@@ -222,13 +222,15 @@ def main():
             print(f"\nTable {number}: {name}\n{table.to_string()}")
 
         tests[name] = test = lsgm.degree_test(panel)
+        recent = test["pvalue"].loc[1946:]
         structures[name] = lsgm.structure(panel)
         means = structures[name][["components", "transitivity", "centralization"]].mean()
         summary = pd.DataFrame([homophily_row(result) for result in codings.values()], codings)
         print(
             f"\nHomophily: {name}\n{summary.to_string()}\n\n{name}, over {len(panel)} years:"
             f"\n  power law: rejected in {(test['pvalue'] < 0.05).sum()} of "
-            f"{test['pvalue'].count()} testable years; "
+            f"{test['pvalue'].count()} testable years "
+            f"({(recent < 0.05).sum()} of {recent.count()} since 1946); "
             f"largest χ² on shares {test['shares_statistic'].max():.2f}"
             f"\n  means: {', '.join(f'{key} {value:.3f}' for key, value in means.items())}"
         )

@@ -1,4 +1,4 @@
-"""How often the formation logit and contingent homophily find what is not there, at the 5% level."""
+"""How often the formation logit and contingent homophily find what is not there, at 5%."""
 
 import networkx as nx
 import numpy as np
