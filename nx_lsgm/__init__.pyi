@@ -1,6 +1,9 @@
 from .display.coefficient_plot import plot_coefficients as plot_coefficients
 from .display.flip_plots import plot_dyads as plot_dyads
 from .display.flip_plots import plot_flip as plot_flip
+from .display.structure_plots import plot_mixing as plot_mixing
+from .display.structure_plots import plot_panel as plot_panel
+from .display.structure_plots import plot_random_graph_test as plot_random_graph_test
 from .errors import ConvergenceWarning as ConvergenceWarning
 from .errors import DataWarning as DataWarning
 from .errors import DegeneracyWarning as DegeneracyWarning
@@ -13,8 +16,12 @@ from .errors import PersistenceWarning as PersistenceWarning
 from .errors import PhaseWarning as PhaseWarning
 from .errors import TooLargeError as TooLargeError
 from .errors import UndefinedError as UndefinedError
+from .files.notes import reading_notes as reading_notes
+from .files.reading import NetworkPanel as NetworkPanel
 from .files.reading import read_network as read_network
 from .files.reading import read_panel as read_panel
+from .files.writing import write_network as write_network
+from .files.writing import write_table as write_table
 from .measures.attachment import attachment_kernel as attachment_kernel
 from .measures.attachment import detect_attachment as detect_attachment
 from .measures.baseline import random_graph_test as random_graph_test
@@ -48,7 +55,17 @@ from .model.terms import same_class as same_class
 from .model.terms import shared_node as shared_node
 from .model.terms import triangles as triangles
 from .model.terms import within as within
+from .results.attachment import Attachment as Attachment
+from .results.attachment import AttachmentKernel as AttachmentKernel
+from .results.baseline import RandomGraphTest as RandomGraphTest
+from .results.contingent import ContingentHomophily as ContingentHomophily
 from .results.fit import Fit as Fit
 from .results.fit import compare as compare
+from .results.formation import FormationLogit as FormationLogit
+from .results.formation import OverlapModel as OverlapModel
+from .results.homophily import Homophily as Homophily
+from .results.power_law import DegreeTest as DegreeTest
+from .results.power_law import PowerLaw as PowerLaw
+from .results.probit import SpatialProbit as SpatialProbit
 
 __version__: str

@@ -9,6 +9,7 @@ import numpy as np
 from ..numerics import zeta
 from ..numerics.degree_test import power_shares
 from .attachment_text import describe_pvalue, kernel_base
+from .axes import axes_or_new
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -78,10 +79,7 @@ def plot_kernel(fit: AttachmentKernel, ax: Axes | None) -> Axes:
 def _log_axes(ax: Axes | None, xlabel: str, ylabel: str) -> Axes:
     from matplotlib.ticker import LogFormatter
 
-    if ax is None:
-        import matplotlib.pyplot as plt
-
-        ax = plt.subplots(layout="constrained")[1]
+    ax = axes_or_new(ax)
     ax.set(xscale="log", yscale="log", xlabel=xlabel, ylabel=ylabel)
     ax.xaxis.set_major_formatter(LogFormatter())
     ax.xaxis.set_minor_formatter(LogFormatter(minor_thresholds=(1.5, 0.5)))

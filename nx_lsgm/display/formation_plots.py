@@ -2,14 +2,14 @@
 
 from typing import Any
 
-import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 
 from ..results.contingent import ContingentHomophily
+from .axes import axes_or_new, plain_label
 
 
 def plot_contingent(result: ContingentHomophily, ax: Axes | None, **style: Any) -> Axes:
-    ax = ax or plt.subplots(layout="constrained")[1]
+    ax = axes_or_new(ax)
     if not result.is_panel:
         counts = result.counts()
         shares = counts.div(counts.sum(axis=1), axis=0).drop(columns="none")
@@ -17,7 +17,7 @@ def plot_contingent(result: ContingentHomophily, ax: Axes | None, **style: Any) 
         ax.set(xlabel="Level of the homophily index", ylabel="Share of dyads with a tie")
         return ax
     periods = result.table.index
-    x = periods if periods.dtype.kind in "iufM" else [str(period) for period in periods]
+    x = periods if periods.dtype.kind in "iufM" else [plain_label(period) for period in periods]
     (line,) = ax.plot(x, result.coefficient, **style)
     ax.plot(x, result.coefficient.where(result.pvalue < 0.05), ".", color=line.get_color())
     ax.axhline(0, color="grey", linewidth=0.8)

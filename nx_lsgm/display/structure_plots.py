@@ -10,6 +10,7 @@ from ..arrays.options import check_choice
 from ..errors import InputError
 from ..results.baseline import RandomGraphTest
 from ..results.homophily import Homophily
+from .axes import axes_or_new, plain_label
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,10 +41,10 @@ def plot_mixing(result: Homophily, ax: "Axes | None" = None) -> "Axes":
     excess = 100 * (shares - np.outer(rows[shown], columns[shown]))
     limit = max(np.abs(excess).max(), 1e-3)
 
-    ax = _axes(ax)
+    ax = axes_or_new(ax)
     image = ax.imshow(excess, cmap="RdBu", vmin=-limit, vmax=limit)
     ax.figure.colorbar(image, ax=ax, label="Share of ties above chance (percentage points)")
-    labels = [_plain(label) for label in table.index[shown]]
+    labels = [plain_label(label) for label in table.index[shown]]
     size = "medium" if len(shown) <= MOST_ANNOTATED else "x-small"
     ax.set_xticks(range(len(shown)), labels, size=size)
     ax.set_yticks(range(len(shown)), labels, size=size)
@@ -55,7 +56,7 @@ def plot_mixing(result: Homophily, ax: "Axes | None" = None) -> "Axes":
             colour = "white" if abs(excess[row, column]) > 0.6 * limit else "black"
             size = "medium" if len(shown) <= 6 else "x-small"
             ax.text(column, row, f"{share:.1%}", ha="center", va="center", c=colour, size=size)
-    name = _plain(result.attribute)
+    name = plain_label(result.attribute)
     title = f"Mixing by {name}: coefficient {result.coefficient:.3f}"
     if len(shown) < len(table):
         title += f"\n(the {len(shown)} largest of {len(table)} groups)"
@@ -66,7 +67,7 @@ def plot_mixing(result: Homophily, ax: "Axes | None" = None) -> "Axes":
 
 def plot_random_graph_test(result: RandomGraphTest, ax: "Axes | None" = None) -> "Axes":
     """A histogram of the statistic over the random graphs, with a line at the observed value."""
-    ax = _axes(ax)
+    ax = axes_or_new(ax)
     bins: Any = "auto"
     distinct = np.unique(result.simulated.round(12))
     if len(distinct) <= 40:
@@ -77,7 +78,7 @@ def plot_random_graph_test(result: RandomGraphTest, ax: "Axes | None" = None) ->
     kept = "edge count" if result.null == "edges" else result.null
     ax.hist(result.simulated, bins, color="0.7", label=f"Random graphs, same {kept}")
     ax.axvline(result.observed, color="C3", label=f"Observed (p = {result.pvalue:.3g})")
-    ax.set(xlabel=_plain(result.statistic), ylabel="Graphs")
+    ax.set(xlabel=plain_label(result.statistic), ylabel="Graphs")
     ax.margins(y=0.2)
     ax.legend()
     return ax
@@ -131,7 +132,7 @@ def plot_panel(
 
     for plot, column in zip(axes, columns, strict=True):
         lines = [_draw_over_time(plot, frame, column, name) for name, frame in frames.items()]
-        plot.set(xlabel=_plain(first.index.name or "period"), ylabel=_plain(column))
+        plot.set(xlabel=plain_label(first.index.name or "period"), ylabel=plain_label(column))
         if pd.api.types.is_integer_dtype(first.index):
             plot.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
         elif not pd.api.types.is_numeric_dtype(first.index):
@@ -139,7 +140,7 @@ def plot_panel(
             if len(first) > 8 and not isinstance(_periods(first), pd.DatetimeIndex):
                 plot.xaxis.set_major_locator(MaxNLocator(7, integer=True))
         if isinstance(table, Mapping) and plot is axes[0]:
-            plot.legend(lines, map(_plain, frames))
+            plot.legend(lines, map(plain_label, frames))
     return axes[0] if len(axes) == 1 else axes
 
 
@@ -158,14 +159,14 @@ def _periods(frame: pd.DataFrame) -> pd.Index:
         return index.to_timestamp()
     if index.inferred_type in ("date", "datetime", "datetime64"):
         return pd.DatetimeIndex(index)
-    return index if pd.api.types.is_numeric_dtype(index) else index.map(_plain)
+    return index if pd.api.types.is_numeric_dtype(index) else index.map(plain_label)
 
 
 def _draw_over_time(ax: "Axes", frame: pd.DataFrame, column: str, name: Any) -> Any:
     periods, values = _periods(frame), frame[column].to_numpy(float)
     # Markers keep a period between two gaps visible.
     size = 4 if len(frame) <= 40 else 1.5
-    label = None if name is None else _plain(name)
+    label = None if name is None else plain_label(name)
     (line,) = ax.plot(periods, values, marker="o", markersize=size, linewidth=1.2, label=label)
     band = None
     if column == "coefficient" and "se" in frame:
@@ -184,23 +185,10 @@ def _grid(count: int) -> np.ndarray:
     import matplotlib.pyplot as plt
 
     if count <= 1:
-        return np.array([_axes(None)])
+        return np.array([axes_or_new(None)])
     across = 1 if count <= 3 else 2
     down = -(-count // across)
     figure = plt.figure(figsize=(3 + 3.5 * across, 2.2 * down), layout="constrained")
     first = figure.add_subplot(down, across, 1)
     rest = [figure.add_subplot(down, across, place + 1, sharex=first) for place in range(1, count)]
     return np.array([first, *rest])
-
-
-def _axes(ax: "Axes | None") -> "Axes":
-    import matplotlib.pyplot as plt
-
-    return plt.subplots(layout="constrained")[1] if ax is None else ax
-
-
-def _plain(label: Any) -> str:
-    """A label that matplotlib will not read as mathematics."""
-    if isinstance(label, pd.Interval):
-        return f"{label.left:.4g} to {label.right:.4g}"
-    return str(label).replace("$", r"\$")
