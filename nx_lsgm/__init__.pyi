@@ -67,5 +67,6 @@ from .results.homophily import Homophily as Homophily
 from .results.power_law import DegreeTest as DegreeTest
 from .results.power_law import PowerLaw as PowerLaw
 from .results.probit import SpatialProbit as SpatialProbit
+from .results.report import Report as Report
 
 __version__: str

@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from .sections import printable
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
@@ -21,4 +23,4 @@ def plain_label(label: Any) -> str:
     """A label that matplotlib will not read as mathematics."""
     if isinstance(label, pd.Interval):
         return f"{label.left:.4g} to {label.right:.4g}"
-    return str(label).replace("$", r"\$")
+    return printable(label).replace("$", r"\$")

@@ -26,7 +26,7 @@ def write_files(texts: Mapping[PathLike, str]) -> None:
             data = text.encode()
             if os.fspath(path).lower().endswith(".gz"):
                 data = gzip.compress(data, compresslevel=6, mtime=0)
-            target = Path(path).expanduser()
+            target = Path(os.path.expanduser(path))
             if target.exists() and not target.is_file():
                 target.write_bytes(data)  # a pipe or a device must not be replaced
                 continue

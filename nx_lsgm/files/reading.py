@@ -34,6 +34,14 @@ class NetworkPanel(dict[Any, nx.Graph]):
     dyads: pd.DataFrame | None = None
 
 
+def dyad_table(data: Any) -> pd.DataFrame | None:
+    """The dyads that a reader found with this graph or panel, if it read a dyad table."""
+    found = (
+        data.graph.get(DYADS_KEY) if isinstance(data, nx.Graph) else getattr(data, "dyads", None)
+    )
+    return found if isinstance(found, pd.DataFrame) else None
+
+
 def read_network(
     edges: File | pd.DataFrame,
     nodes: File | pd.DataFrame | None = None,

@@ -16,7 +16,6 @@ from ..errors import DataWarning, InputError, warn
 from .atomic import PathLike, write_files, write_text
 from .labels import label_keys, parse_labels
 from .notes import NOTES_KEY
-from .options import hint
 from .spreadsheet import Verbatim, csv_text, guard
 from .table import Column, objects
 from .values import is_missing, is_number
@@ -57,21 +56,31 @@ def write_network(
     ...     sorted(lsgm.read_network(f"{folder}/line.csv"))
     [(0, 1), (1, 2)]
     """
-    if format is None:
-        format = os.fspath(path).lower().removesuffix(".gz").rpartition(".")[2]
-        if format not in ("graphml", "csv"):
-            raise InputError(
-                f"Cannot tell the format of {path}. End its name in .graphml or .csv, or pass "
-                f"{hint('format', 'csv')}."
-            )
+    write_files(network_files(data, path, nodes, format or network_format(path)))
+
+
+def network_format(path: PathLike) -> str:
+    """The format that a file's name asks for."""
+    format = os.fspath(path).lower().removesuffix(".gz").rpartition(".")[2]
+    if format not in ("graphml", "csv"):
+        raise InputError(
+            f"Cannot tell the format of {path}. End its name in .graphml or .csv, or pass "
+            f'format="csv".'
+        )
+    return format
+
+
+def network_files(
+    data: nx.Graph | Panel, path: PathLike, nodes: PathLike | None, format: str
+) -> dict[PathLike, str]:
+    """What ``write_network`` would write, by path."""
     if nodes is None:
-        write_text(network_text(data, format), path)
-        return
+        return {path: network_text(data, format)}
     if os.path.realpath(nodes) == os.path.realpath(path):
         raise InputError(f"The edges and the nodes cannot both go to {path}.")
     graphs, labels = _prepare(data, format)
     text = (_edge_csv if format == "csv" else _graphml)(graphs, labels, is_panel(data))
-    write_files({path: text, nodes: _node_csv(graphs, labels, is_panel(data))})
+    return {path: text, nodes: _node_csv(graphs, labels, is_panel(data))}
 
 
 def network_text(data: nx.Graph | Panel, format: str = "csv") -> str:
@@ -81,8 +90,8 @@ def network_text(data: nx.Graph | Panel, format: str = "csv") -> str:
         return _graphml(graphs, labels, is_panel(data))
     if any(found for G in graphs.values() for _, found in G.nodes.data()):
         warn(
-            f"A CSV of edges leaves out the nodes' attributes. To keep them, write GraphML or "
-            f"pass {hint('nodes', 'nodes.csv')}.",
+            "A CSV of edges leaves out the nodes' attributes. To keep them, write GraphML or "
+            'pass nodes="nodes.csv".',
             DataWarning,
         )
     return _edge_csv(graphs, labels, is_panel(data))

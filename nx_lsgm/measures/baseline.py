@@ -97,7 +97,7 @@ def random_graph_test(
         return stack(table, "statistic") if several else next(iter(table.values()))
 
     def run(G: nx.Graph) -> dict[str, RandomGraphTest]:
-        return _test(G, wanted, null, alternative, draws, rng, n_jobs, progress)
+        return run_tests(G, wanted, null, alternative, draws, rng, n_jobs, progress)
 
     if several or is_panel(G_or_panel):
         table = table_by_period(G_or_panel, rows)
@@ -125,9 +125,9 @@ def _by_name(statistics: Any) -> dict[str, Named]:
     return dict(statistics)
 
 
-def _test(
+def run_tests(
     G: nx.Graph,
-    wanted: dict[str, Named],
+    wanted: Mapping[str, Named],
     null: str,
     alternative: str,
     draws: int,

@@ -43,3 +43,11 @@ def pvalue(observed: float, simulated: np.ndarray, alternative: str = "two-sided
     less = (1 + np.sum(simulated <= observed + slack)) / (1 + len(simulated))
     tails = {"greater": greater, "less": less, "two-sided": min(1.0, 2 * min(greater, less))}
     return float(tails[alternative])
+
+
+def holm(pvalues: np.ndarray) -> np.ndarray:
+    """Holm's adjustment for the number of tests. A NaN is no test, and stays NaN."""
+    order = np.argsort(pvalues)[: np.count_nonzero(~np.isnan(pvalues))]
+    adjusted = np.full(len(pvalues), np.nan)
+    adjusted[order] = np.maximum.accumulate(pvalues[order] * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1)

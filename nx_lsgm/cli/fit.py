@@ -1,0 +1,69 @@
+"""``nx-lsgm fit``."""
+
+import json
+import os
+from argparse import Namespace
+
+import nx_lsgm as lsgm
+
+from ..errors import InputError
+from ..files.reading import dyad_table
+from ..files.writing import network_files, network_format
+from .inputs import dependence, given, input_name, read, running
+from .messages import for_the_shell
+from .outputs import check_outputs, deliver, result_texts
+from .parser import STANDARD_STREAM
+
+_OPTIONS = ("method", "family", "bipartite", "missing", "draws", "burn_in", "thin")
+
+
+def run(args: Namespace) -> None:
+    paths = _simulation_paths(args)
+    check_outputs(args, [args.json, args.html, *paths, args.output_nodes])
+    form = args.output_format or (network_format(args.output) if paths else "csv")
+    if args.independent and args.terms:
+        raise InputError("--independent means no dependence. Drop it, or the dependence flags.")
+    terms = [] if args.independent else dependence(args)
+    data = read(args)
+    options = given(args, *_OPTIONS) | running(args)
+    if args.family not in (None, "bernoulli"):
+        options["weight"] = "weight"
+    fit = lsgm.fit(
+        data, args.formula, dependence=terms, dyads=dyad_table(data), seed=args.seed, **options
+    )
+    texts = result_texts(
+        args,
+        lambda: for_the_shell(str(fit.summary())),
+        json=lambda: json.dumps(fit.to_dict(), indent=2),
+        html=lambda: _page(fit, f"LSGM: {input_name(args)}"),
+    )
+    if paths:
+        seed = None if args.seed is None else args.seed + 1  # not the stream that made the fit
+        draws = fit.simulate(len(paths), seed=seed, **given(args, "fixed_edges"))
+        for path, network in zip(paths, draws, strict=True):
+            texts |= network_files(network, path, args.output_nodes, form)
+    deliver(texts)
+
+
+def _simulation_paths(args: Namespace) -> list[str]:
+    """draw.csv for one network, and draw-01.csv to draw-10.csv for ten."""
+    if args.output is None:
+        for name in given(args, "simulate", "fixed_edges", "output_format", "output_nodes"):
+            raise InputError(f"--{name.replace('_', '-')} needs --output FILE.")
+        return []
+    if args.output == STANDARD_STREAM:
+        raise InputError("Standard output holds the fit. Give --output a file for the networks.")
+    count = args.simulate or 1
+    if count == 1:
+        return [args.output]
+    stem = os.path.splitext(args.output.removesuffix(".gz"))[0]
+    ending = args.output[len(stem) :]
+    return [f"{stem}-{number:0{len(str(count))}}{ending}" for number in range(1, count + 1)]
+
+
+def _page(fit: "lsgm.Fit", title: str) -> str:
+    from ..display.page import page, sections_html
+    from ..display.report_sections import fit_section
+
+    section = fit_section(fit, f"{fit.nobs:,} dyads, method {fit.method}")
+    return page(title, sections_html(title, [section.reworded(for_the_shell)]))

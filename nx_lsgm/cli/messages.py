@@ -1,0 +1,40 @@
+"""The library's messages, with Python's options spelled as flags."""
+
+import re
+import sys
+
+from ..display.sections import printable
+from ..files.options import as_flags
+
+# The readers mark their options, for ``as_flags``. These are the other functions'.
+_SPELLINGS = {
+    'missing="drop"': "--missing drop",
+    'method="mple"': "--method mple",
+    'method="calibrated"': "--method calibrated",
+    'order="label"': "--order label",
+    'order="sorted"': "--order sorted",
+    "fixed_edges=True": "--fixed-edges",
+    "potential=True": "--potential",
+    "dependence=[]": "--independent",
+    'nodes="nodes.csv"': "--output-nodes nodes.csv",
+    'format="csv"': "--output-format csv",
+    "Pass a panel of snapshots": "Read a panel with --period",
+    "time=": "--time",
+    "radius=": "--radius",
+    "bandwidth=": "--bandwidth",
+    "burn_in": "--burn-in",
+}
+_PYTHON = re.compile(r"(?<![\w'`])(?:" + "|".join(map(re.escape, _SPELLINGS)) + r")(?![\w'])")
+
+
+def for_the_shell(message: str) -> str:
+    """
+    >>> for_the_shell('Fill it in, or pass missing="drop".')
+    'Fill it in, or pass --missing drop.'
+    """
+    return _PYTHON.sub(lambda match: _SPELLINGS[match[0]], as_flags(message))
+
+
+def say(kind: str, message: str) -> None:
+    """One line on standard error."""
+    print(f"nx-lsgm: {kind}: {printable(for_the_shell(message))}", file=sys.stderr)

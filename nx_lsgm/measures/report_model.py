@@ -1,0 +1,93 @@
+"""The LSGM that a report fits when nobody has chosen the terms."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import networkx as nx
+import pandas as pd
+
+from ..arrays.formula_syntax import quote
+from ..arrays.graph import EdgeArrays, Panel, as_panel
+from ..arrays.traits import NUMBERS
+from ..errors import InputError, NotEstimableError, TooLargeError, UndefinedError
+from ..results.report import LEVEL
+
+if TYPE_CHECKING:
+    from ..results.fit import Fit
+
+FEWEST_TIES = 10
+MOST_COVARIATES = 3
+MOST_MISSING = 0.1
+MOST_LISTED_DYADS = 200_000
+MOST_TIES = 200_000
+_BY_HAND = "To wait for it, use fit."
+
+
+def fit_default_model(
+    data: nx.Graph | Panel, edges: Mapping[Any, EdgeArrays], tests: pd.DataFrame, **options: Any
+) -> tuple["Fit", str, dict[str, str]]:
+    """The fit, its formula, and the reason for each term that was left out.
+
+    ``tests`` is the table of homophily, strongest first. ``options`` go to ``fit``.
+    """
+    ties = sum(len(period.source) for period in edges.values())
+    if ties < FEWEST_TIES:
+        raise UndefinedError(f"It needs {FEWEST_TIES} ties, and the network has {ties}.")
+    directed = next(iter(edges.values())).directed
+    dyads = sum(len(e.nodes) * (len(e.nodes) - 1) for e in edges.values()) // (1 if directed else 2)
+    if options["dyads"] is not None:
+        dyads = len(options["dyads"])
+    listed = dyads <= MOST_LISTED_DYADS
+    if not listed and (ties > MOST_TIES or len(edges) > 1 or options["dyads"] is not None):
+        raise TooLargeError(
+            f"With {ties:,} ties among {dyads:,} dyads, it is too slow for a report. {_BY_HAND}"
+        )
+
+    from ..model.fitting import fit
+    from ..model.terms import reciprocal, shared_node
+
+    terms, left_out = _covariates(list(as_panel(data).values()), tests, listed)
+    if len(edges) > 1:
+        terms.insert(0, "lagged()")
+    dependence = [shared_node(), *[reciprocal()] * (directed and listed)]
+    if directed and not listed:
+        left_out["reciprocal()"] = f"The network is too large for it in a report. {_BY_HAND}"
+    while True:
+        formula = " + ".join(terms) or "1"
+        try:
+            found = fit(data, formula, dependence=dependence, missing="drop", **options)
+        except (NotEstimableError, InputError) as error:
+            if not terms:
+                raise
+            named = [term for term in terms if term in str(error)]
+            culprit = (named or terms)[-1]
+            terms.remove(culprit)
+            left_out[culprit] = str(error)
+        else:
+            return found, formula, left_out
+
+
+def _covariates(
+    graphs: list[nx.Graph], tests: pd.DataFrame, listed: bool
+) -> tuple[list[str], dict[str, str]]:
+    """One term for each attribute that showed homophily, on the scale where it is strongest."""
+    shown = tests[tests["adjusted"] < LEVEL]
+    terms: list[str] = []
+    left_out = {}
+    for name, row in shown[~shown.index.duplicated()].iterrows():
+        nominal = row["scale"] == "nominal"
+        term = f"{'same' if nominal else 'absdiff'}({quote(str(name))})"
+        values = pd.Series([value for G in graphs for _, value in G.nodes.data(name)], dtype=object)
+        if not isinstance(name, str):
+            left_out[term] = "A formula needs attributes that are named by text."
+        elif (missing := values.isna().mean()) > MOST_MISSING:
+            left_out[term] = f"{missing:.0%} of the nodes lack it, and their ties would be lost."
+        elif not nominal and pd.api.types.infer_dtype(values.dropna()) not in NUMBERS:
+            left_out[term] = "A difference needs plain numbers."
+        elif not nominal and not listed:
+            left_out[term] = f"The network is too large for a continuous covariate. {_BY_HAND}"
+        elif len(terms) == MOST_COVARIATES:
+            left_out[term] = f"A report takes the {MOST_COVARIATES} strongest attributes."
+        else:
+            terms.append(term)
+    return terms, left_out
