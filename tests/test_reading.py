@@ -216,6 +216,17 @@ def test_encodings(encoding):
     assert list(read(io.BytesIO(data), encoding=encoding)) == ["Zoë", "Jo"]
 
 
+@pytest.mark.parametrize("pair", [("cp1252", "utf-8"), ("utf-8", "cp1252")])
+def test_files_of_two_encodings_never_split_a_name(pair):
+    def both(**options):
+        texts = "from,to\nZoë,Jo\n", "id,age\nZoë,3\nJo,4\n"
+        return read(*map(io.BytesIO, map(str.encode, texts, pair)), encoding=pair[0], **options)
+
+    with pytest.raises(lsgm.InputError, match="node_encoding="):
+        both()
+    assert dict(both(node_encoding=pair[1]).nodes.data("age")) == {"Zoë": 3, "Jo": 4}
+
+
 def test_named_columns():
     G = read("a,b,c,d\n5,x,y,p\n6,y,z,q\n", source="C", target=1, weight="a", directed=True)
     assert list(G.edges.data()) == [

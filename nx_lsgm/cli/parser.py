@@ -204,5 +204,6 @@ def _input(parser: Any) -> None:
     add("--decimal", metavar="CHAR", help="the decimal mark: . or ,")
     add("--date-format", metavar="FORMAT", help="as in %%d/%%m/%%Y")
     add("--encoding", help="default utf-8; Windows programs often write cp1252")
+    add("--node-encoding", metavar="ENCODING", help="if the node table has another")
     add("--sheet", metavar="NAME", help="the workbook's sheet of edges")
     add("--node-sheet", metavar="NAME", help="its sheet of nodes")

@@ -19,8 +19,9 @@ def axes_or_new(ax: "Axes | None", **figure: Any) -> "Axes":
     return plt.subplots(layout="constrained", **figure)[1]
 
 
-def plain_label(label: Any) -> str:
-    """A label that matplotlib will not read as mathematics."""
+def plain_label(label: Any, longest: int = 80) -> str:
+    """A label that matplotlib will not read as mathematics, cut short if it would crowd a plot."""
     if isinstance(label, pd.Interval):
         return f"{label.left:.4g} to {label.right:.4g}"
-    return printable(label).replace("$", r"\$")
+    text = printable(label)
+    return (text if len(text) <= longest else text[: longest - 1] + "…").replace("$", r"\$")

@@ -42,13 +42,15 @@ def plot_mixing(result: Homophily, ax: "Axes | None" = None) -> "Axes":
     limit = max(np.abs(excess).max(), 1e-3)
 
     ax = axes_or_new(ax)
-    image = ax.imshow(excess, cmap="RdBu", vmin=-limit, vmax=limit)
-    ax.figure.colorbar(image, ax=ax, label="Share of ties above chance (percentage points)")
-    labels = [plain_label(label) for label in table.index[shown]]
+    image = ax.imshow(excess, cmap="RdBu", vmin=-limit, vmax=limit, aspect="auto")
+    ax.figure.colorbar(image, ax=ax, label="Points above chance")
+    labels = [plain_label(label, 24) for label in table.index[shown]]
     size = "medium" if len(shown) <= MOST_ANNOTATED else "x-small"
     ax.set_xticks(range(len(shown)), labels, size=size)
     ax.set_yticks(range(len(shown)), labels, size=size)
-    if len(shown) * max(map(len, labels)) > 36:
+    if isinstance(table.index[0], pd.Interval):
+        ax.set_xticks(range(len(shown)), [label.replace(" to ", "\nto ") for label in labels])
+    elif len(shown) * max(map(len, labels)) > 36:
         for label in ax.get_xticklabels():
             label.set(rotation=45, ha="right", rotation_mode="anchor")
     if len(shown) <= MOST_ANNOTATED:
@@ -56,7 +58,7 @@ def plot_mixing(result: Homophily, ax: "Axes | None" = None) -> "Axes":
             colour = "white" if abs(excess[row, column]) > 0.6 * limit else "black"
             size = "medium" if len(shown) <= 6 else "x-small"
             ax.text(column, row, f"{share:.1%}", ha="center", va="center", c=colour, size=size)
-    name = plain_label(result.attribute)
+    name = plain_label(result.attribute, 24)
     title = f"Mixing by {name}: coefficient {result.coefficient:.3f}"
     if len(shown) < len(table):
         title += f"\n(the {len(shown)} largest of {len(table)} groups)"

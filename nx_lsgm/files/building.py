@@ -43,7 +43,7 @@ def build(
         for rows, at, when in zip(rosters, ids, roster_periods, strict=True)
     ]
     if node_table is not None:
-        note_unlisted(node_table, pairs, *listed[-1][:2], labels)
+        note_unlisted(node_table, pairs, *listed[-1][:2], labels, options)
     nodes = sum(len(at) * (len(periods) if when is None else 1) for at, when, _ in listed)
     size = _BYTES_PER_ITEM * (len(pairs.source) + len(labels) + nodes + 4 * len(periods))
     require_memory(size, f"The network in {table.name}", "Read a part of it, or fewer periods.")

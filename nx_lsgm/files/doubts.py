@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..errors import InputError
 from .merging import Pairs
 from .names import plain
 from .notes import counted
@@ -75,13 +76,20 @@ def _note_odd_labels(table: Table, labels: list[str]) -> None:
 
 
 def note_unlisted(
-    rows: NodeRows, pairs: Pairs, ids: np.ndarray, when: np.ndarray | None, labels: np.ndarray
+    rows: NodeRows,
+    pairs: Pairs,
+    ids: np.ndarray,
+    when: np.ndarray | None,
+    labels: np.ndarray,
+    options: ReadOptions,
 ) -> None:
     ends = np.concatenate([pairs.source, pairs.target])
     if when is not None:
         ends, ids = np.tile(pairs.period, 2) * len(labels) + ends, when * len(labels) + ids
     absent = pd.unique(ends[~np.isin(ends, ids)])
     if len(absent):
+        if options.encoding != "utf-8" and options.node_encoding is None:
+            _check_accents(rows, labels[absent % len(labels)], labels[ids % len(labels)])
         rows.table.note(
             "unlisted nodes",
             len(absent),
@@ -89,3 +97,16 @@ def note_unlisted(
             f"{counted(len(absent), 'node' if when is None else 'node-period')} of the edges, "
             f"first {labels[absent[0] % len(labels)]!r}.",
         )
+
+
+def _check_accents(rows: NodeRows, unlisted: np.ndarray, listed: np.ndarray) -> None:
+    """One encoding for two files that differ in it would split each accented name in two."""
+    accented = {str(x).encode("ascii", "ignore"): x for x in listed if not str(x).isascii()}
+    for label in unlisted:
+        twin = accented.get(str(label).encode("ascii", "ignore"), label)
+        if twin != label and not str(label).isascii():
+            raise InputError(
+                f"{rows.table.name} has {twin!r} where the edges have {label!r}, so the files may "
+                f"differ in encoding. Pass the node table's own, such as "
+                f"{hint('node_encoding', 'utf-8')}."
+            )

@@ -26,11 +26,12 @@ File = str | os.PathLike[str] | IO[Any]
 
 @dataclass(frozen=True)
 class Content:
-    """A whole input. ``encoding`` is the one to decode ``data`` with."""
+    """A whole input. ``encoding`` is the one to decode ``data`` with, and ``option`` sets it."""
 
     name: str
     data: bytes
     encoding: str
+    option: str
 
     def text(self) -> str:
         """The decoded text, with every kind of line end as a line feed."""
@@ -39,18 +40,25 @@ class Content:
         except LookupError:
             raise InputError(
                 f"There is no encoding {self.encoding!r}. Pass one such as "
-                f"{hint('encoding', 'cp1252')}."
+                f"{hint(self.option, 'cp1252')}."
             ) from None
         except UnicodeError as error:
             line = self.data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-            raise _undecodable(f"{self.name}, line {line}", self.encoding) from None
+            raise self._undecodable(f"line {line}") from None
         if "\0" in text:
             line = text.count("\n", 0, text.index("\0")) + 1
-            raise _undecodable(f"{self.name}, line {line} (a NUL character)", self.encoding)
+            raise self._undecodable(f"line {line} (a NUL character)")
         return text.removeprefix("\ufeff")
 
+    def _undecodable(self, place: str) -> InputError:
+        return InputError(
+            f"{self.name}, {place}: this is not text in the encoding {self.encoding}. Pass the "
+            f"file's own, such as {hint(self.option, 'cp1252')} (Windows) or "
+            f"{hint(self.option, 'utf-16')}."
+        )
 
-def load(file: File, encoding: str) -> Content:
+
+def load(file: File, encoding: str, option: str = "encoding") -> Content:
     """Read a path or an open file to its end, unpacking gzip. An open file is left open."""
     if isinstance(file, str | os.PathLike):
         name = os.fspath(file)
@@ -69,7 +77,7 @@ def load(file: File, encoding: str) -> Content:
         except UnicodeError:
             raise InputError(
                 f"{name} was opened with the wrong encoding. Open it in binary mode and pass the "
-                f"right one, such as {hint('encoding', 'cp1252')}."
+                f"right one, such as {hint(option, 'cp1252')}."
             ) from None
         except TooLargeError:
             raise
@@ -84,7 +92,7 @@ def load(file: File, encoding: str) -> Content:
     for magic, remedy in _UNREAD.items():
         if data.startswith(magic):
             raise InputError(f"{name} is {remedy}.")
-    return Content(name, data, encoding)
+    return Content(name, data, encoding, option)
 
 
 def check_size(name: str, size: int, lines: int = 0) -> None:
@@ -116,10 +124,3 @@ def _unpack(packed: bytes, name: str) -> bytes:
         return b"".join(_chunks(gzip.GzipFile(fileobj=io.BytesIO(packed)), name))
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{name} is a damaged gzip file: {error}.") from None
-
-
-def _undecodable(place: str, encoding: str) -> InputError:
-    return InputError(
-        f"{place}: this is not text in the encoding {encoding}. Pass the file's own, such as "
-        f"{hint('encoding', 'cp1252')} (Windows) or {hint('encoding', 'utf-16')}."
-    )

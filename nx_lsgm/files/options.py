@@ -35,6 +35,7 @@ class ReadOptions:
     decimal: str | None = None
     date_format: str | None = None
     encoding: str = "utf-8"
+    node_encoding: str | None = None
     sheet: str | None = None
     node_sheet: str | None = None
 

@@ -59,6 +59,7 @@ def read_network(
     comments: bool | None = None,
     decimal: str | None = None,
     encoding: str = "utf-8",
+    node_encoding: str | None = None,
     sheet: str | None = None,
     node_sheet: str | None = None,
 ) -> nx.Graph:
@@ -88,7 +89,8 @@ def read_network(
     comments : bool, optional
         Whether lines that start with ``#`` or ``%`` are comments.
     decimal : {".", ","}, optional
-    encoding : str
+    encoding, node_encoding : str
+        The node table has the encoding of the edges, unless it is given its own.
     sheet, node_sheet : str, optional
         The workbook's sheets. Without ``nodes``, ``node_sheet`` is in the workbook of the edges.
 
@@ -120,6 +122,7 @@ def read_network(
         comments=comments,
         decimal=decimal,
         encoding=encoding,
+        node_encoding=node_encoding,
         sheet=sheet,
         node_sheet=node_sheet,
     )
@@ -177,14 +180,15 @@ def read_panel(
 def _read(edges: Any, nodes: Any, options: ReadOptions) -> NetworkPanel:
     notes: list[Note] = []
     with collector_paused():
-        edge_input = _open(edges, options)
+        edge_input = _open(edges, options.encoding, "encoding")
         rows = _edges(edge_input, options, notes)
         listed = None
         if nodes is not None or options.node_sheet is not None:
             columns = [rows.source, rows.target, *([rows.nodes.ids] if rows.nodes else [])]
             keys = list(map(label_keys, columns))
             linked = set().union(*keys, *map(without_points, keys))
-            node_input = edge_input if nodes is None else _open(nodes, options)
+            encoding = options.node_encoding or options.encoding
+            node_input = edge_input if nodes is None else _open(nodes, encoding, "node_encoding")
             table = _table(node_input, options, notes, linked)
             listed = node_rows(table, options, linked, rows.period_name)
         graphs, dyads = build(rows, listed, options)
@@ -194,8 +198,8 @@ def _read(edges: Any, nodes: Any, options: ReadOptions) -> NetworkPanel:
     return panel
 
 
-def _open(source: Any, options: ReadOptions) -> Content | pd.DataFrame:
-    return source if isinstance(source, pd.DataFrame) else load(source, options.encoding)
+def _open(source: Any, encoding: str, option: str) -> Content | pd.DataFrame:
+    return source if isinstance(source, pd.DataFrame) else load(source, encoding, option)
 
 
 def _edges(source: Content | pd.DataFrame, options: ReadOptions, notes: list[Note]) -> EdgeRows:
