@@ -108,7 +108,7 @@ def _overview(report: Report) -> Section:
 
 def _structure(report: Report) -> Section:
     section = Section("structure", f"Structure{_when(report)}")
-    grid = [["", "observed", "random graphs", "mean", "95% range", "p"]]
+    grid = [["", "observed", "random graphs", "mean", "95% range", "z", "p"]]
     for test in report.baseline:
         if np.isnan(test.pvalue):
             section.remarks.append(test.undefined["pvalue"])
@@ -116,7 +116,8 @@ def _structure(report: Report) -> Section:
         section.findings.append(_against_random(test))
         span = f"{number(test.low)} to {number(test.high)}"
         cells = number(test.observed), f"same {test.null}", number(test.mean), span
-        grid.append([test.statistic, *cells, _pvalue(test.pvalue)])
+        z = "" if np.isnan(test.z) else f"{test.z:,.1f}"
+        grid.append([test.statistic, *cells, z, _pvalue(test.pvalue)])
         if test.statistic != "components":
             section.plots.append((section.findings[-1], test.plot))
     section.remarks[:] = dict.fromkeys(section.remarks)
@@ -188,13 +189,15 @@ def _homophily(report: Report) -> Section:
 
 def _mixing_sentence(result: Homophily) -> str:
     # Hubs pull the coefficient below zero by chance, so its sign alone does not give the side.
-    alike = result.coefficient > np.median(result.simulated)
+    excess = result.coefficient - np.median(result.simulated)
+    alike = excess > 0
     if result.scale == "nominal":
         likeness = "the same" if alike else "different"
     else:
         likeness = "similar" if alike else "dissimilar"
+    more = "slightly more" if abs(excess) < 0.1 else "more"
     return (
-        f"Nodes with {likeness} {result.attribute!r} are tied more often than by chance "
+        f"Nodes with {likeness} {result.attribute!r} are tied {more} often than by chance "
         f"(coefficient {result.coefficient:.2f})."
     )
 
