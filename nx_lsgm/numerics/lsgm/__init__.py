@@ -1,0 +1,1 @@
+"""The local structure graph model: its families, estimators and samplers."""

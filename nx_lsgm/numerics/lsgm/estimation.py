@@ -1,0 +1,96 @@
+"""The two methods, from a system and its data to estimates and their uncertainty."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from . import calibration
+from .bootstrap import Bootstrap, bootstrap
+from .curve import Curve
+from .linearized import Linearized
+from .newton import positive_inverse
+from .optima import Optima, search
+from .pseudolikelihood import Pseudolikelihood, independent
+from .rows import Rows
+from .slopes import complete
+from .system import System
+
+BOOTSTRAP_DRAWS = 200
+
+
+class Options(NamedTuple):
+    draws: int | None
+    burn_in: int | None
+    thin: int | None
+    rng: np.random.Generator
+    n_jobs: int | None = None
+    progress: bool | None = False
+
+    @property
+    def workers(self) -> dict[str, Any]:
+        return {"n_jobs": self.n_jobs, "progress": self.progress}
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """Parameters are the system's inner ones: `System.to_user` converts them."""
+
+    params: np.ndarray
+    covariance: np.ndarray
+    eta_pvalues: np.ndarray
+    draws: int = 0
+    curves: list[Curve | None] = field(default_factory=list)  # calibrated only
+    branches: int = 1  # how many values of β fit about equally well
+    bootstrap: Bootstrap | None = None
+    approximations: list[str | None] = field(default_factory=list)  # of each W, in the chains
+
+
+class Estimator:
+    def __init__(self, system: System, y: Any) -> None:
+        self.system, self.y, self.rows = system, y, system.rows(y)
+        self.independent = independent(self.rows)
+        self.beta = self.independent.params
+
+    def without_dependence(self) -> Estimates:
+        return Estimates(self.beta, positive_inverse(self.independent.information), np.empty(0))
+
+    def optima(self) -> Optima:
+        return search(self.rows, self.beta, Linearized(self.rows, self.beta))
+
+    def log_pl(self, params: np.ndarray) -> float:
+        return Pseudolikelihood(self.rows, params, derivatives=False).value
+
+    def _for_chains(self) -> tuple[System, Rows]:
+        system = self.system.for_long_chains(self.y)
+        return system, self.rows if system is self.system else system.rows(self.y)
+
+    def _conditionals(self, options: Options) -> list[calibration.Conditional]:
+        system, rows = self._for_chains()
+        linear = Linearized(rows, self.beta)
+        return calibration.conditionals(system, self.y, linear, options.burn_in, options.thin)
+
+    def calibrated(self, options: Options) -> Estimates:
+        terms = self._conditionals(options)
+        draws = options.draws or calibration.default_draws(self.system.movable(self.y))
+        curves = calibration.curves(terms, draws, options.rng, **options.workers)
+        params, covariance, branches = complete(terms[0].linear, self.beta, curves)
+        pvalues = np.array([curve.pvalue() if curve else 1.0 for curve in curves])
+        approximations = terms[0].system.approximations
+        return Estimates(params, covariance, pvalues, draws, curves, branches, None, approximations)
+
+    def mple(self, params: np.ndarray, options: Options) -> Estimates:
+        """The paper's bootstrap about ``params``, but p-values for η from the conditional test."""
+        draws = BOOTSTRAP_DRAWS if options.draws is None else options.draws
+        covariance = np.full((len(params), len(params)), np.nan)
+        if not draws:
+            return Estimates(params, covariance, np.full(len(self.rows.centrings), np.nan))
+        _, burn_in, thin, rng, *_ = options
+        drawn = bootstrap(self.system, self.y, params, draws, burn_in, thin, rng, **options.workers)
+        found = drawn.estimates[~np.isnan(drawn.estimates[:, 0])]
+        if len(found) > 1:
+            covariance = np.cov(found.T)
+        terms = self._conditionals(options._replace(burn_in=None, thin=None))
+        count = max(calibration.default_draws(self.system.movable(self.y)), 200)
+        pvalues = calibration.null_pvalues(terms, count, rng, **options.workers)
+        return Estimates(params, covariance, pvalues, draws, bootstrap=drawn)

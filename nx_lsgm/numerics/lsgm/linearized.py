@@ -1,0 +1,99 @@
+"""The model with κ expanded to first order about the independent fit, which makes it concave."""
+
+from functools import partial
+
+import numpy as np
+
+from .family import times
+from .newton import Summit, ascend, positive_inverse
+from .pseudolikelihood import Linear, Pseudolikelihood
+from .rows import Rows
+
+
+class Linearized:
+    """A change in the level of κ moves each term's centre along a vector of its own: its `drift`.
+
+    Drifts get free coefficients. That frees η from the intercept, on which the data say little.
+    """
+
+    def __init__(self, rows: Rows, beta: np.ndarray) -> None:
+        self.rows, self.baseline = rows, rows.spread(beta @ rows.X)
+        self.kappa = rows.family.moments(beta @ rows.X)
+        self.variance = rows.weighted(rows.family.moments(self.baseline).variance)
+        levels, coupled = rows.levels(), rows.family.coupled
+        self.levels = rows.spread(levels)
+        self.total_variance = float((times(self.variance, self.levels) * self.levels).sum())
+
+        to_contrasts = self.basis(rows.spread(rows.X), self.levels)
+        contrasts = to_contrasts @ np.vstack([rows.X, levels])
+        self.contrasts = rows.spread(contrasts)
+        along = times(self.kappa.variance, np.vstack([levels[:coupled], contrasts]))
+        expanded = [centring.expand(self.kappa.mean, along) for centring in rows.centrings]
+        self.centres = np.array([centre for centre, _ in expanded])
+        self.fields = rows.observed - self.centres
+        self.slopes = np.array([slopes[coupled:] for _, slopes in expanded])
+        drifts = np.vstack([slopes[:coupled] for _, slopes in expanded])
+        given = np.vstack([self.levels, self.contrasts])
+        self.drifts = self.basis(drifts, given) @ np.vstack([drifts, given])
+        # The share of a rise in all baselines that comes back through each term, for η = 1.
+        echo = (times(self.variance, self.levels[:1]) @ drifts[::coupled].T)[0]
+        self.echo = echo / self.covariance(self.levels[:1])[0, 0]
+
+        self.eta = np.zeros(len(self.fields))
+        free, _ = self._fit(self.eta, np.arange(len(self.eta)), None)
+        terms = slice(len(free.params) - len(self.eta), None)
+        self.eta = free.params[terms]
+        self.eta_covariance = positive_inverse(free.information)[terms, terms]
+
+    def covariance(self, V: np.ndarray) -> np.ndarray:
+        """Of the statistics V·y when ties are independent, in units of the family's scale."""
+        return times(self.variance, V) @ V.T
+
+    def basis(self, V: np.ndarray, given: np.ndarray) -> np.ndarray:
+        """Weights on the rows of V and ``given`` that span what V adds, with unit mean squares."""
+        gram, count = self.covariance(np.vstack([V, given])), len(V)
+        explained = gram[:count, count:] @ positive_inverse(gram[count:, count:])
+        length = np.sqrt(np.maximum(gram.diagonal()[:count], 1e-300))
+        rest = (gram[:count, :count] - explained @ gram[count:, :count]) / length / length[:, None]
+        values, vectors = np.linalg.eigh(rest)
+        kept = values > 1e-9
+        weights = (vectors[:, kept] * np.sqrt(self.total_variance / values[kept])).T / length
+        return np.hstack([weights, -weights @ explained])
+
+    def _fit(
+        self, eta: np.ndarray, free: np.ndarray, start: np.ndarray | None
+    ) -> tuple[Summit, Linear]:
+        shifted = self.contrasts - np.tensordot(eta, self.slopes, 1)
+        J = np.vstack([shifted, self.levels, self.drifts, self.fields[free]])
+        held = eta.copy()
+        held[free] = 0
+        # A weak ridge keeps the fit finite under separation, and where `shifted` vanishes.
+        penalty = 0.01 * (times(self.variance, J) * J).sum(axis=1) / self.total_variance + 1e-300
+        penalty[: len(shifted)] = 1.0
+        at = partial(Linear, self.rows, J, self.baseline + held @ self.fields, penalty)
+        summit = ascend(at, np.zeros(len(J)) if start is None else start, tolerance=1e-2)
+        return summit, at(summit.params)
+
+    def profile(self, term: int, value: float) -> tuple[Linear, np.ndarray, np.ndarray]:
+        """The best fit with one η held at ``value``, all the η there, and that term's centre."""
+        eta, others = self.eta.copy(), np.delete(np.arange(len(self.eta)), term)
+        eta[term] = value
+        summit, fit = self._fit(eta, others, None)
+        eta[others] = summit.params[len(summit.params) - len(others) :]
+        moved = summit.params[: len(self.contrasts)] @ self.slopes[term]
+        return fit, eta, self.centres[term] + moved
+
+
+def level_direction(rows: Rows) -> np.ndarray:
+    """The change in β that comes nearest to raising every coupled baseline by 1."""
+    level = rows.levels()[: rows.family.coupled].sum(axis=0)
+    return np.linalg.lstsq(rows.X @ rows.X.T, rows.X @ level)[0]
+
+
+def level_scan(rows: Rows, params: np.ndarray, shifts: np.ndarray) -> list[np.ndarray]:
+    """The parameters at each peak of the pseudolikelihood as the intercept moves by ``shifts``."""
+    direction = np.concatenate([level_direction(rows), np.zeros(len(rows.centrings))])
+    points = params + shifts[:, None] * direction
+    values = [Pseudolikelihood(rows, point, derivatives=False).value for point in points]
+    padded = np.pad(values, 1, constant_values=-np.inf)
+    return list(points[(padded[1:-1] > padded[:-2]) & (padded[1:-1] >= padded[2:])])

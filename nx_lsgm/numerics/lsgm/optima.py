@@ -1,0 +1,85 @@
+"""The search for the best of the pseudolikelihood's several maxima."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from .linearized import Linearized, level_direction, level_scan
+from .newton import Summit, ascend, positive_inverse
+from .pseudolikelihood import Linear, Pseudolikelihood, climb
+from .rows import Rows
+
+
+class Optima(NamedTuple):
+    summits: list[Summit]  # the chosen one first, then the others from the highest down
+    tied: int  # how many are as high as the first, itself included
+    unbounded: bool  # whether the pseudolikelihood passes them all on the way to infinity
+
+
+def search(rows: Rows, beta: np.ndarray, linear: Linearized) -> Optima:
+    """Climb from the independent fit ``beta``, and from other levels of κ."""
+    start = np.concatenate([beta, np.zeros(len(rows.centrings))])
+    found = [climb(rows, start)]
+    level, direction = beta @ rows.X, level_direction(rows)
+    middle = float(np.average(rows.spread(level), weights=rows.weight))
+    for shift in np.array([-5.0, -2.5, 0.0, 2.5]) - middle:
+        found.append(climb(rows, _with_best_eta(rows, beta + shift * direction)))
+    # β ↦ Xβ − ηWκ(β) can fold, so that one η fits about as well at several intercepts.
+    for point in branches(rows, np.concatenate([beta, linear.eta]), linear):
+        found.append(climb(rows, point))
+    best = max(found, key=lambda summit: (summit.converged, summit.value))
+    found += [climb(rows, point) for point in branches(rows, best.params, linear)]
+
+    summits = distinct([summit for summit in found if summit.converged and _is_peak(summit)])
+    top = summits[0].value if summits else -np.inf
+    slack = 1e-7 + 1e-11 * abs(top)
+    tied = [summit for summit in summits if summit.value > top - slack]
+    # Among ties, take the baseline on the side of one half where the data are.
+    side = 1 if np.average(rows.y, weights=rows.weight) < 0.5 else -1
+    tied.sort(key=lambda summit: side * _mean_baseline(rows, summit.params))
+    unbounded = not summits or max(summit.value for summit in found) > top + 1e-3
+    return Optima(tied + summits[len(tied) :], len(tied), unbounded)
+
+
+def branches(rows: Rows, params: np.ndarray, linear: Linearized) -> list[np.ndarray]:
+    """Starts near each maximum over the intercept, for the slopes and η of ``params``."""
+    p = len(rows.X)
+    middle = float(np.average(rows.spread(params[:p] @ rows.X), weights=rows.weight))
+    # No fold exists unless the terms return much of a rise in κ where κ is steepest.
+    typical = linear.total_variance / rows.weighted(np.ones(len(rows.y))).sum()
+    echo = abs(params[p:] @ linear.echo) * max(0.25 / typical, 1)
+    if echo < 0.5:
+        return []
+    reach = min(4 * echo, 1e6) + 6
+    far = np.geomspace(8, max(reach, 9), 8)
+    levels = np.concatenate([-far[::-1], np.linspace(-7, 7, 29), far])
+    return level_scan(rows, params, levels - middle)
+
+
+def distinct(summits: list[Summit]) -> list[Summit]:
+    """The different maxima, highest first."""
+    kept: list[Summit] = []
+    for summit in sorted(summits, key=lambda summit: -summit.value):
+        free = len(summit.information)
+        gaps = ((summit.params - other.params)[:free] for other in kept)
+        if all(abs(gap @ summit.information @ gap) > 1e-4 for gap in gaps):
+            kept.append(summit)
+    return kept
+
+
+def _is_peak(summit: Summit) -> bool:
+    product = positive_inverse(summit.information) @ summit.information
+    return bool(np.trace(product) > len(product) - 1.5)
+
+
+def _mean_baseline(rows: Rows, params: np.ndarray) -> float:
+    kappa = rows.family.moments(params[: len(rows.X)] @ rows.X).mean
+    return float(np.average(rows.spread(kappa), weights=rows.weight))
+
+
+def _with_best_eta(rows: Rows, beta: np.ndarray) -> np.ndarray:
+    zero = np.zeros(len(rows.centrings))
+    point = Pseudolikelihood(rows, np.concatenate([beta, zero]), derivatives=False)
+    at = partial(Linear, rows, point.J[len(beta) :], point.natural, 0.0)
+    return np.concatenate([beta, ascend(at, zero, tolerance=1e-2).params])

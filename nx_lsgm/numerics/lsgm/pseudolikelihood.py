@@ -1,0 +1,94 @@
+"""The log pseudolikelihood and its derivatives."""
+
+from functools import partial
+
+import numpy as np
+
+from .family import times
+from .newton import Summit, ascend
+from .rows import Rows
+
+
+class _Conditionals:
+    """Each row's distribution at ``natural``, whose derivative in the parameters is ``J``."""
+
+    J: np.ndarray
+
+    def __init__(self, rows: Rows, params: np.ndarray, natural: np.ndarray) -> None:
+        self.rows, self.params, self.natural = rows, params, natural
+        self.moments = rows.family.moments(natural)
+        total = rows.weighted(rows.y) @ natural - rows.weighted(self.moments.log_normalizer).sum()
+        self.value = float(total / rows.family.scale)
+
+    def residuals(self) -> np.ndarray:
+        return self.rows.weighted(self.rows.y - self.moments.mean) / self.rows.family.scale
+
+    def information(self, V: np.ndarray) -> np.ndarray:
+        return times(self.rows.weighted(self.moments.variance), V) @ V.T / self.rows.family.scale
+
+    def move(self, step: np.ndarray) -> tuple[float, float]:
+        change = (step @ self.J) ** 2 / self.rows.family.scale
+        return float(np.sqrt(change.mean())), float(np.sqrt(change.max()))
+
+
+class Linear(_Conditionals):
+    """A generalized linear model on the rows, with a ridge ``penalty`` on each coefficient."""
+
+    def __init__(
+        self,
+        rows: Rows,
+        J: np.ndarray,
+        offset: np.ndarray | float,
+        penalty: np.ndarray | float,
+        params: np.ndarray,
+    ) -> None:
+        super().__init__(rows, params, params @ J + offset)
+        self.J, self.penalty = J, np.broadcast_to(penalty, params.shape)
+        self.value -= float(self.penalty @ params**2 / 2)
+
+    def derivatives(self, exact: bool) -> tuple[np.ndarray, np.ndarray]:
+        gradient = self.J @ self.residuals() - self.penalty * self.params
+        return gradient, self.information(self.J) + np.diag(self.penalty)
+
+
+class Pseudolikelihood(_Conditionals):
+    """At ``params``, which are β and then η."""
+
+    def __init__(self, rows: Rows, params: np.ndarray, derivatives: bool = True) -> None:
+        p = len(rows.X)
+        self.eta, self.baseline = params[p:], params[:p] @ rows.X
+        self.kappa = rows.family.moments(self.baseline)
+        along = times(self.kappa.variance, rows.X) if derivatives else rows.X[:0]
+        self.J = np.vstack([rows.spread(rows.X), rows.observed])
+        self.slopes = []  # of each term's centre in β: κ depends on β
+        for k, centring in enumerate(rows.centrings):
+            centre, slopes = centring.expand(self.kappa.mean, along)
+            self.J[p + k] -= centre
+            self.J[: len(along)] -= self.eta[k] * slopes
+            self.slopes.append(slopes)
+        super().__init__(rows, params, rows.spread(self.baseline) + self.eta @ self.J[p:])
+
+    def derivatives(self, exact: bool) -> tuple[np.ndarray, np.ndarray]:
+        rows, residuals, p = self.rows, self.residuals(), len(self.rows.X)
+        information = self.information(self.J)
+        for k, slopes in enumerate(self.slopes):
+            information[:p, p + k] += slopes @ residuals
+            information[p + k, :p] = information[:p, p + k]
+        if exact and len(self.eta):
+            pulls = [centring.adjoint(self.kappa.mean, residuals) for centring in rows.centrings]
+            bend = rows.family.bend(self.baseline, self.eta @ pulls)
+            information[:p, :p] += times(bend, rows.X) @ rows.X.T
+        return self.J @ residuals, information
+
+
+def climb(
+    rows: Rows, start: np.ndarray, free: slice = slice(None), tolerance: float = 1e-10
+) -> Summit:
+    """The local maximum of the pseudolikelihood that lies uphill of ``start``."""
+    return ascend(partial(Pseudolikelihood, rows), start, free, tolerance)
+
+
+def independent(rows: Rows) -> Summit:
+    """The maximum likelihood estimate of β when every η is zero."""
+    X = rows.spread(rows.X)
+    return ascend(partial(Linear, rows, X, 0.0, 0.0), np.zeros(len(X)))

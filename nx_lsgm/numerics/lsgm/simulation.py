@@ -1,0 +1,107 @@
+"""Draws from the model at given parameters, in chains that any number of workers can share."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..parallel import run_tasks
+from .chain import Chain, Statistics
+from .mixing import correlation_time
+from .pseudolikelihood import Pseudolikelihood
+from .system import System
+
+_MOST_CHAINS = 16
+_PILOT_SWEEPS, _PILOT_STEPS = 2048, 3e7  # the pilot run stops at either
+
+
+class Sampler:
+    """Its chains follow the total of the values, and then each term's centred statistic."""
+
+    def __init__(self, system: System, params: np.ndarray, start: Any, fixed: bool) -> None:
+        self.system, self.start, self.fixed = system, start, fixed
+        rows = system.rows(start)
+        point, count = Pseudolikelihood(rows, params, derivatives=False), len(rows.centrings)
+        centres = rows.observed - point.J[len(rows.X) :]
+        base = rows.spread(point.baseline) - point.eta @ centres
+        total = rows.spread(rows.levels()[: system.family.coupled].sum(axis=0))
+        loading = np.column_stack([point.eta, np.zeros(count), np.eye(count)])
+        self.statistics = Statistics(np.vstack([base, total, -centres]), loading)
+        # Swaps are proposed where ties are now uncertain, which κ need not show.
+        self.variance = None
+        if fixed and system.family.layers == 1:
+            self.variance = point.moments.variance + 1e-300
+            if rows.cell is not None:
+                counts = np.bincount(rows.cell, rows.weight)
+                self.variance = np.bincount(rows.cell, rows.weighted(self.variance)) / counts
+
+    def chain(self, rng: np.random.Generator) -> Chain:
+        return self.system.chain(
+            self.start, self.statistics, rng, fixed=self.fixed, variance=self.variance
+        )
+
+
+class Schedule(NamedTuple):
+    burn_in: int
+    thin: int
+    settled: bool = True  # False if the pilot run was too short to measure the mixing
+
+
+def schedule(sampler: Sampler, burn_in: int | None, thin: int | None, rng: Any) -> Schedule:
+    """The sweeps that the user chose, and the others from the mixing of a pilot run."""
+    if burn_in is not None and thin is not None:
+        return Schedule(burn_in, thin)
+    chain = sampler.chain(rng)
+    most = np.clip(_PILOT_STEPS / max(chain.steps, 1), 48, _PILOT_SWEEPS)
+    trace = chain.run(48)
+    while True:
+        lead = len(trace) // 3
+        time = max(correlation_time(series) for series in trace[lead:, 1:].T)
+        settled = len(trace) - lead >= 20 * time
+        if settled or len(trace) >= most:
+            break
+        trace = np.vstack([trace, chain.run(len(trace))])
+    return Schedule(
+        max(lead, int(10 * time), 20) if burn_in is None else burn_in,
+        int(np.ceil(1.5 * time)) if thin is None else thin,
+        settled or len(trace) >= 10 * time,
+    )
+
+
+class Draws(NamedTuple):
+    results: list[Any]
+    trace: np.ndarray  # by draw: the change from the start in the sampler's statistics
+    effective: float  # how many independent draws they are worth
+
+
+def draw(
+    sampler: Sampler,
+    draws: int,
+    plan: Schedule,
+    rng: np.random.Generator,
+    use: Callable[[Any], Any] | None = None,
+    **workers: Any,
+) -> Draws:
+    """``use`` of each of ``draws`` configurations. The seed fixes them, whatever the workers."""
+    # More chains share the work and sample more phases, but each needs its own burn-in.
+    count = min(draws // 8, max(draws * plan.thin // (2 * plan.burn_in + 1), 2), _MOST_CHAINS)
+    count = max(count - count % 2, 1)
+    tasks = list(zip(map(len, np.array_split(range(draws), count)), rng.spawn(count), strict=True))
+    parts = run_tasks(_one_chain, tasks, sampler, plan, use, **workers)
+    traces = [trace for _, trace in parts]
+    trace = np.vstack(traces)
+    effective = draws / max(correlation_time(series) for series in trace.T)
+    return Draws([result for results, _ in parts for result in results], trace, effective)
+
+
+def _one_chain(
+    task: tuple[int, Any], sampler: Sampler, plan: Schedule, use: Callable[[Any], Any] | None
+) -> tuple[list[Any], np.ndarray]:
+    count, rng = task
+    chain = sampler.chain(rng)
+    chain.run(1, plan.burn_in)
+    results, trace = [], np.empty((count, len(chain.ledger.state)))
+    for row in trace:
+        row[:] = chain.run(1, plan.thin)
+        results.append(chain.values() if use is None else use(chain.values()))
+    return results, trace[:, 1:]

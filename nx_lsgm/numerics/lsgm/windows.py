@@ -1,0 +1,126 @@
+"""Draws of one term's statistic at a trial η, given all that the other parameters can explain.
+
+The chain holds the number of ties fixed. Stiff springs hold the covariates' totals, the drifts and
+the other terms' statistics at their observed values. What is left to vary, t, is the term's centred
+statistic less its observed value, and its distribution is proportional to g(t) exp(ηt).
+"""
+
+from itertools import combinations_with_replacement
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .chain import Chain, Statistics
+from .linearized import Linearized
+from .mixing import correlation_time
+from .system import System
+
+_LONGEST = 10  # times the run that a well-mixing chain needs
+
+
+class Window(NamedTuple):
+    eta: float
+    t: np.ndarray
+    effective: float
+
+
+class Conditional:
+    """``burn_in`` and ``thin`` are in sweeps; None lets the measured mixing decide."""
+
+    def __init__(
+        self,
+        system: System,
+        y: Any,
+        linear: Linearized,
+        term: int,
+        burn_in: int | None = None,
+        thin: int | None = None,
+    ) -> None:
+        self.system, self.y, self.linear, self.term = system, y, linear, term
+        self.burn_in, self.thin = burn_in, thin or 1
+        rows, others = linear.rows, np.delete(np.arange(len(linear.fields)), term)
+        movable = system.movable(y)
+        sites = rows.weighted(np.ones(len(rows.y))).sum() / rows.family.layers
+        # The variance of a statistic's change in one swap, as a share of its variance.
+        share = 2 / (movable * max(1 - movable / sites, 0.5)) * rows.family.scale
+
+        plain = np.vstack([linear.contrasts, linear.drifts])
+        held = np.vstack([plain, linear.fields[others]])
+        weights = linear.basis(held, linear.levels)[:, : len(held)]
+        weights /= np.sqrt(linear.total_variance * share * max(len(weights) / 3, 1))
+        self.tracked = weights @ np.vstack([plain, -linear.centres[others]])
+        self.loading = weights[:, len(plain) :].T
+        self.others = others
+
+        own = linear.covariance(np.vstack([linear.fields[term], linear.levels[0]]))
+        spread = max(own[0, 0] - own[0, 1] ** 2 / own[1, 1], 1e-4 * own[0, 0], 1e-300)
+        self.step = float(np.sqrt(share * spread)) / rows.family.scale  # of t, in one swap
+
+    def _chain(self, value: float, rng: Any, spring: float = 0.0) -> Chain:
+        rows = self.linear.rows
+        fit, eta, centre = self.linear.profile(self.term, value)
+        family = rows.family.rescaled(rows.y - fit.moments.mean)
+        base = fit.natural - eta @ rows.observed
+        tracked = np.vstack([base, -centre / family.scale, self.tracked])
+        loading = np.zeros((len(eta), len(tracked)))
+        loading[:, 0], loading[self.term, 1] = eta, 1 / family.scale
+        loading[self.others, 2:] = self.loading
+        stiffness = np.concatenate([[0, spring], np.ones(len(self.tracked))])
+        statistics = Statistics(tracked, loading, stiffness)
+        system = self.system.with_family(family)
+        return system.chain(
+            self.y, statistics, rng, fixed=True, variance=self.linear.kappa.variance
+        )
+
+    def window(self, eta: float, draws: int, rng: Any) -> Window | None:
+        """About ``draws`` effective draws, or None if the other statistics determine this one."""
+        chain = self._chain(eta, rng)
+        if self.burn_in:
+            chain.run(1, self.burn_in)
+        trace = chain.run(max(draws // 2, 40), self.thin)
+        while True:
+            time = correlation_time(trace[len(trace) // 5 :, 1])
+            lead = 0 if self.burn_in else int(min(max(6 * time, 10), len(trace) / 3))
+            t = _at_observed(trace[lead:, 1], trace[lead:, 2:])
+            time = correlation_time(t)
+            wanted = min((draws + 8) * time, _LONGEST * 2 * draws)
+            # Draws that all lie far from the observed value tell nothing more about it.
+            remote = np.abs(t).min() > 3 * t.std() > 0
+            if remote or len(trace) >= 0.9 * wanted:
+                break
+            more = min(int(wanted) - len(trace), 3 * len(trace))
+            trace = np.vstack([trace, chain.run(more + 1, self.thin)])
+        t[np.abs(t) < 1e-4 * self.step] = 0
+        if eta == 0 and _determined(trace[:, 1], trace[:, 2:], self.step):
+            return None
+        return Window(eta, t, len(t) / time)
+
+    def balance(self, eta: float, rng: Any) -> float:
+        """Near the η that makes the observed value the likeliest: the pull of a spring on t."""
+        spring = 1 / (2 * self.step) ** 2
+        for _ in range(4):
+            t = self._chain(eta, rng, spring).run(40)[10:, 1]
+            eta -= (pull := spring * t.mean())
+            if abs(pull) < max(0.1 * abs(eta), spring * t.std() / 3):
+                break
+        return float(eta)
+
+
+def _at_observed(t: np.ndarray, held: np.ndarray) -> np.ndarray:
+    """Take out of t what follows from the springs' slack."""
+    centred = held - held.mean(axis=0)
+    ridge = 0.01 * len(t) * np.eye(held.shape[1])
+    if len(t) < 10 * held.shape[1]:
+        return t.copy()
+    return t - held @ np.linalg.solve(centred.T @ centred + ridge, centred.T @ (t - t.mean()))
+
+
+def _determined(t: np.ndarray, held: np.ndarray, step: float) -> bool:
+    """Whether t is a quadratic function of what is held, as with `within` on two groups."""
+    if t.std() < 1e-4 * step:
+        return True
+    columns = [np.ones(len(t)), *held.T]
+    if len(columns) ** 2 > len(t) / 2 or len(columns) > 12:
+        return False
+    terms = np.column_stack([a * b for a, b in combinations_with_replacement(columns, 2)])
+    return bool((t - terms @ np.linalg.lstsq(terms, t)[0]).std() < 1e-4 * t.std())

@@ -1,0 +1,131 @@
+"""A smooth W as a few leading eigenvectors, found from landmarks and checked on exact rows."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ..generic import implements
+from .base import Operator, block_of, field, shift
+from .shapes import Shape, weights
+
+_CHUNK = 1024  # sites at a time, to stay in the cache
+_CHECKED_ROWS = 128
+
+
+class LowRank(Operator):
+    """W = F diag(sign) Fᵀ without its diagonal, in each block. F has a row a site."""
+
+    def __init__(self, F: np.ndarray, sign: np.ndarray, start: np.ndarray, error: float) -> None:
+        self.F, self.sign, self.start, self.size = F, sign, start, len(F)
+        self.cost = 2 * len(sign)
+        self.approximation = f"rank {len(sign)}, within {error:.1%} of exact rows"
+        self.diagonal = np.concatenate([part**2 @ sign for _, part in self._parts(0, len(F))])
+
+    def _parts(self, first: int, last: int) -> Iterator[tuple[slice, np.ndarray]]:
+        for low in range(first, last, _CHUNK):
+            rows = slice(low, min(low + _CHUNK, last))
+            yield rows, self.F[rows].astype(float)
+
+    def apply(self, V: np.ndarray) -> np.ndarray:
+        out = V * -self.diagonal
+        for block in pairwise(self.start):
+            loads = self.sign * sum(V[:, rows] @ part for rows, part in self._parts(*block))
+            for rows, part in self._parts(*block):
+                out[:, rows] += loads @ part.T
+        return out
+
+    def form(self, layers: int) -> "LowRankForm":
+        loads = np.zeros((layers * (len(self.start) - 1), len(self.sign)), np.float32)
+        rank = (0,) * (len(self.sign) // 32)
+        sign = self.sign.astype(np.float32)
+        return LowRankForm(self.F, sign, block_of(self.start), len(self.start) - 1, loads, rank)
+
+
+def low_rank(
+    shape: Shape, points: np.ndarray, start: np.ndarray, tolerance: float, most: int
+) -> LowRank | None:
+    """The first rank of 32, 64, 128... whose error is within ``tolerance``, if any up to ``most``.
+
+    The error is the root mean square over exact rows, as a share of W's own once its row and column
+    means are gone. It is about the error of a test statistic, in standard deviations.
+    """
+    rng = np.random.default_rng(0)
+    count, rank = points.shape[1], 32
+    while rank <= most:
+        sample = points[:, rng.choice(count, min(count, 32 * rank, 4096), replace=False)]
+        outliers = np.concatenate([points.argmin(axis=1), points.argmax(axis=1)])
+        landmarks = _spread(np.hstack([sample, points[:, outliers]]), 4 * rank)
+        to_features, sign = _eigenvectors(shape, landmarks, sample, rank)
+
+        checked = points[:, rng.choice(count, min(count, 1024), replace=False)]
+        exact = weights(shape, checked[:, :_CHECKED_ROWS], checked[:, _CHECKED_ROWS:])
+        F = weights(shape, checked, landmarks) @ to_features
+        miss = exact - (F[:_CHECKED_ROWS] * sign) @ F[_CHECKED_ROWS:].T
+        exact -= exact.mean(axis=0)
+        exact -= exact.mean(axis=1, keepdims=True)
+        error = np.linalg.norm(miss) / max(np.linalg.norm(exact), 1e-300)
+        if error <= tolerance:
+            F = np.empty((count, rank), np.float32)
+            for low in range(0, count, _CHUNK):
+                rows = slice(low, low + _CHUNK)
+                F[rows] = weights(shape, points[:, rows], landmarks) @ to_features
+            return LowRank(F, sign, start, float(error))
+        rank *= 2
+    return None
+
+
+def _spread(points: np.ndarray, count: int) -> np.ndarray:
+    """Landmarks that are far apart and follow the crowd: one in four is the farthest point."""
+    rng = np.random.default_rng(0)
+    chosen, gap = [0], np.full(points.shape[1], np.inf)
+    for turn, chance in enumerate(rng.random(count - 1)):
+        gap = np.minimum(gap, np.square(points - points[:, chosen[-1], None]).sum(axis=0))
+        if not (ladder := np.cumsum(gap))[-1] > 0:
+            break
+        chosen.append(int(ladder.searchsorted(chance * ladder[-1]) if turn % 4 else gap.argmax()))
+    return points[:, chosen]
+
+
+def _eigenvectors(
+    shape: Shape, landmarks: np.ndarray, sample: np.ndarray, rank: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """What turns a point's weights to the landmarks into its row of F (Nyström's method)."""
+    values, vectors = np.linalg.eigh(weights(shape, landmarks, landmarks))
+    kept = np.abs(values) > 1e-9 * np.abs(values).max()
+    whiten = vectors[:, kept] / np.sqrt(np.abs(values[kept]))
+    features = weights(shape, np.hstack([sample, landmarks]), landmarks) @ whiten
+    gram = features.T @ features
+    root = np.linalg.cholesky(gram + 1e-13 * np.trace(gram) * np.eye(len(gram)))
+    values, vectors = np.linalg.eigh((root.T * np.sign(values[kept])) @ root)
+    top = np.argsort(-np.abs(values))[:rank]
+    to_features, sign = np.zeros((len(whiten), rank)), np.ones(rank)
+    scaled = vectors[:, top] * np.sqrt(np.abs(values[top]))
+    to_features[:, : len(top)] = whiten @ np.linalg.solve(root.T, scaled)
+    sign[: len(top)] = np.sign(values[top])
+    return to_features, sign
+
+
+class LowRankForm(NamedTuple):
+    F: np.ndarray
+    sign: np.ndarray
+    block: np.ndarray
+    blocks: int
+    loads: np.ndarray  # by layer and block
+    rank: tuple[int, ...]  # one entry for 32 columns: a length that the compiler knows
+
+
+@implements(field, LowRankForm)
+def _field(form: LowRankForm, layer: int, site: int) -> float:
+    row, total = layer * form.blocks + form.block[site], np.float32(0)
+    for column in range(32 * len(form.rank)):
+        total += form.F[site, column] * form.loads[row, column]
+    return np.float64(total)
+
+
+@implements(shift, LowRankForm)
+def _shift(form: LowRankForm, layer: int, site: int, change: float) -> None:
+    row = layer * form.blocks + form.block[site]
+    for column in range(32 * len(form.rank)):
+        form.loads[row, column] += np.float32(change) * form.sign[column] * form.F[site, column]
