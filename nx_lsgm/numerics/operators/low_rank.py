@@ -38,9 +38,8 @@ class LowRank(Operator):
 
     def form(self, layers: int) -> "LowRankForm":
         loads = np.zeros((layers * (len(self.start) - 1), len(self.sign)), np.float32)
-        rank = (0,) * (len(self.sign) // 32)
         sign = self.sign.astype(np.float32)
-        return LowRankForm(self.F, sign, block_of(self.start), len(self.start) - 1, loads, rank)
+        return LowRankForm(self.F, sign, block_of(self.start), len(self.start) - 1, loads)
 
 
 def low_rank(
@@ -113,13 +112,12 @@ class LowRankForm(NamedTuple):
     block: np.ndarray
     blocks: int
     loads: np.ndarray  # by layer and block
-    rank: tuple[int, ...]  # one entry for 32 columns: a length that the compiler knows
 
 
 @implements(field, LowRankForm)
 def _field(form: LowRankForm, layer: int, site: int) -> float:
     row, total = layer * form.blocks + form.block[site], np.float32(0)
-    for column in range(32 * len(form.rank)):
+    for column in range(len(form.sign)):
         total += form.F[site, column] * form.loads[row, column]
     return np.float64(total)
 
@@ -127,5 +125,5 @@ def _field(form: LowRankForm, layer: int, site: int) -> float:
 @implements(shift, LowRankForm)
 def _shift(form: LowRankForm, layer: int, site: int, change: float) -> None:
     row = layer * form.blocks + form.block[site]
-    for column in range(32 * len(form.rank)):
+    for column in range(len(form.sign)):
         form.loads[row, column] += np.float32(change) * form.sign[column] * form.F[site, column]
