@@ -11,6 +11,7 @@ from .low_rank import low_rank
 from .shapes import Distance, Points, Shape, own_weight, weight, weights
 
 _ROWS, _COLUMNS = 128, 512  # of a tile, which stays in the cache
+_LANES = 32  # a sum padded with zeros to a multiple of this has no slow scalar remainder
 _EXACT_PAIRS = 2e8  # past this many pairs of points, a product takes over a tenth of a second
 _TOLERANCE, _CHAIN_TOLERANCE = 0.025, 0.06  # see `low_rank`
 
@@ -56,17 +57,19 @@ class Kernel(Operator):
         count, blocks = self.points.shape[1], len(self.start) - 1
         # Single precision could move a dyad across a radius, but only blurs a distance by 1e-7.
         points = self.points.astype(np.float32 if isinstance(self.shape, Distance) else float)
+        room = -(-np.diff(self.start) // _LANES) * _LANES
+        slots = layers * room.sum()
         return KernelForm(
             self.shape,
             np.arange(count, dtype=np.int32) if self.point is None else self.point.astype(np.int32),
             tuple(points),
             block_of(self.start),
-            np.add.outer(count * np.arange(layers), self.start[:-1]),
+            np.add.outer(room.sum() * np.arange(layers), np.cumsum(room) - room),
             np.zeros((layers, blocks), np.int64),
             np.full((layers, count), -1),
-            np.zeros(layers * count, np.int64),
-            tuple(np.zeros((len(points), layers * count), points.dtype)),
-            np.zeros(layers * count, points.dtype),
+            np.zeros(slots, np.int64),
+            tuple(np.zeros((len(points), slots), points.dtype)),
+            np.zeros(slots, points.dtype),
         )
 
     def approximate(self, tolerance: float, most: int) -> Operator:
@@ -135,7 +138,7 @@ def _field(form: KernelForm, layer: int, site: int) -> float:
     point = form.point[site]
     first = np.uint64(form.first[layer, form.block[point]])
     total = form.value.dtype.type(0)
-    for offset in range(form.used[layer, form.block[point]]):
+    for offset in range((form.used[layer, form.block[point]] + _LANES - 1) & -_LANES):
         slot = first + np.uint64(offset)
         total += form.value[slot] * weight(form.shape, form.points, point, form.packed, slot)
     return np.float64(total)
@@ -159,4 +162,4 @@ def _shift(form: KernelForm, layer: int, site: int, change: float) -> None:
         for axis in range(len(form.points)):
             form.packed[axis][slot] = form.packed[axis][last]
         form.slot[layer, form.owner[slot]] = slot
-        form.slot[layer, point] = -1
+        form.slot[layer, point], form.value[last] = -1, 0
