@@ -11,7 +11,7 @@ import pandas as pd
 
 from ..errors import InputError
 from .attributes import attribute_names, suggestion
-from .graph import Panel, as_panel, edge_arrays
+from .graph import EdgeArrays, Panel, as_panel, edge_arrays
 from .options import check_choice, require_memory
 
 _BYTES_PER_DYAD = 32  # at the peak of listing them
@@ -42,6 +42,7 @@ class DyadSet:
     edge_values: np.ndarray
     # Values by node-period that are read like node attributes, such as a lagged degree.
     derived: dict[Hashable, np.ndarray] = field(default_factory=dict)
+    listing: tuple[np.ndarray, int] | None = None  # see `places`; None if nothing has moved
 
     def __len__(self) -> int:
         return len(self.source)
@@ -59,14 +60,20 @@ class DyadSet:
             return self
         rows = np.flatnonzero(mask)
         has_columns = len(self.table.columns)
+        place, listed = self.places()
         return replace(
             self,
+            listing=(place[rows], listed),
             source=self.source[rows],
             target=self.target[rows],
             start=np.searchsorted(rows, self.start),
             y=self.y[rows],
             table=self.table.iloc[rows].reset_index(drop=True) if has_columns else _blank(rows),
         )
+
+    def places(self) -> tuple[np.ndarray, int]:
+        """Each dyad's place among those first listed, in the user's order, and their number."""
+        return self.listing or (np.arange(len(self), dtype=np.uint32), len(self))
 
     def keys(self, source: np.ndarray, target: np.ndarray) -> np.ndarray:
         """One integer for each pair of positions. Undirected pairs may come in either order."""
@@ -167,11 +174,12 @@ def dyad_set(
     """
     frame = node_set(data, weight)
     side = sides(frame, bipartite)
-    table = None
+    table = listing = None
     if dyads is None:
         source, target = _all_pairs(frame, side)
     else:
-        source, target, table = _listed_pairs(frame, dyads, side)
+        source, target, table, given = _listed_pairs(frame, dyads, side)
+        listing = np.cumsum(np.bincount(given))[given] - 1, len(given)
     rows = _locate(frame.edge_keys, _keys(source, target, len(frame.nodes)))
     if len(outside := frame.edge_keys[rows < 0]):
         edge = frame.describe_pair(*divmod(outside[0], len(frame.nodes)))
@@ -181,7 +189,16 @@ def dyad_set(
         )
     y = np.zeros(len(source))
     y[rows] = frame.edge_values
-    return _with_pairs(frame, source, target, y, table)
+    return _with_pairs(frame, source, target, y, table, listing)
+
+
+def edge_set(G: nx.Graph, bipartite: Hashable = None) -> DyadSet:
+    """Only the dyads that are edges, in the order of ``G.edges``."""
+    edges = edge_arrays(G)
+    frame = _nodes_and_edges({None: G}, [edges], None)
+    sides(frame, bipartite)
+    ends = edges.source.astype(np.int32), edges.target.astype(np.int32)
+    return _with_pairs(frame, *ends, frame.edge_values)
 
 
 def pair_set(
@@ -213,6 +230,10 @@ def node_set(data: nx.Graph | Panel, weight: str | None = None) -> DyadSet:
             raise (
                 InputError(f"Period {period!r}: {error}") if period is not None else error
             ) from None
+    return _nodes_and_edges(panel, edges, weight)
+
+
+def _nodes_and_edges(panel: Panel, edges: list[EdgeArrays], weight: str | None) -> DyadSet:
     node_start = np.cumsum([0, *(len(e.nodes) for e in edges)])
     shift = np.repeat(node_start[:-1], [len(e.source) for e in edges])
     source = np.concatenate([e.source for e in edges]) + shift
@@ -247,11 +268,14 @@ def _with_pairs(
     target: np.ndarray,
     y: np.ndarray,
     table: pd.DataFrame | None = None,
+    listing: tuple[np.ndarray, int] | None = None,
 ) -> DyadSet:
     # Sources need not be sorted within a period for this search to find the periods' bounds.
     start = np.searchsorted(source, frame.node_start.astype(np.int32))
     table = _blank(source) if table is None else table
-    return replace(frame, source=source, target=target, start=start, y=y, table=table)
+    return replace(
+        frame, source=source, target=target, start=start, y=y, table=table, listing=listing
+    )
 
 
 def _blank(rows: Any) -> pd.DataFrame:
@@ -333,8 +357,8 @@ def _all_pairs(frame: DyadSet, side: np.ndarray | None) -> tuple[np.ndarray, np.
 
 def _listed_pairs(
     frame: DyadSet, dyads: pd.DataFrame, side: np.ndarray | None
-) -> tuple[np.ndarray, np.ndarray, pd.DataFrame]:
-    """The distinct pairs of a table, sorted, with their covariates."""
+) -> tuple[np.ndarray, np.ndarray, pd.DataFrame, np.ndarray]:
+    """The distinct pairs of a table, sorted, with their covariates and their rows in it."""
     source, target = table_positions(frame, dyads)
     rows = np.flatnonzero(source != target if side is None else side[source] != side[target])
     keys = frame.keys(source, target)
@@ -352,7 +376,8 @@ def _listed_pairs(
             )
     rows = np.delete(rows, repeats)
     source, target = np.divmod(keys[rows], max(len(frame.nodes), 1))
-    return source.astype(np.int32), target.astype(np.int32), table.iloc[rows].reset_index(drop=True)
+    table = table.iloc[rows].reset_index(drop=True)
+    return source.astype(np.int32), target.astype(np.int32), table, rows
 
 
 def _differ(a: pd.Series, b: pd.Series) -> np.ndarray:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..errors import InputError, TooLargeError
 from .attributes import node_values
-from .graph import check_graph
+from .matrices import finite_numbers, square_matrix
 from .options import require_memory
 
 MOST_SITES = 5000
@@ -74,24 +74,8 @@ def _weights(W: Any) -> tuple[np.ndarray, pd.Index | None]:
             f"with their cube. Model a part of them, or use fit, which has no such limit."
         )
     require_memory(130 * n**2, f"A spatial probit on {n:,} sites", "Model a part of them.")
-    labels = None
-    if isinstance(W, nx.Graph):
-        check_graph(W)
-        labels = pd.Index(list(W), tupleize_cols=False)
-        try:
-            W = nx.to_numpy_array(W)
-        except (TypeError, ValueError):
-            raise InputError("Every weight on the edges of W must be a number.") from None
-        np.fill_diagonal(W, 0)
-    elif isinstance(W, pd.DataFrame):
-        labels = W.index
-        if W.columns.is_unique and set(W.columns) == set(labels) and len(labels) == W.shape[1]:
-            W = W.iloc[:, W.columns.get_indexer(labels)]
-    matrix = _numbers("W", W.toarray() if hasattr(W, "toarray") else W)
-    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise InputError(f"W must be a square matrix or a graph, not shape {matrix.shape}.")
-    if matrix.diagonal().any():
-        raise InputError("A site cannot be its own neighbour. Set the diagonal of W to zero.")
+    matrix, labels = square_matrix(W)
+    matrix = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
     if not matrix.any():
         raise InputError("W is zero everywhere, so no site depends on another.")
     return matrix, labels
@@ -99,7 +83,7 @@ def _weights(W: Any) -> tuple[np.ndarray, pd.Index | None]:
 
 def _rows(name: str, data: Any, labels: pd.Index) -> np.ndarray:
     """One row a site: by label where ``data`` has the sites' labels, and otherwise by position."""
-    values = _numbers(name, data)
+    values = finite_numbers(name, data)
     if values.shape[:1] != (len(labels),):
         raise InputError(f"W has {len(labels)} sites, but {name} has shape {values.shape}.")
     if not isinstance(data, pd.Series | pd.DataFrame) or data.index.equals(labels):
@@ -113,15 +97,4 @@ def _rows(name: str, data: Any, labels: pd.Index) -> np.ndarray:
             f"The index of {name} does not match the sites' labels, such as {labels[0]!r}. "
             f"Give it those labels, or pass {name}.to_numpy() to match by position."
         )
-    return values
-
-
-def _numbers(name: str, data: Any) -> np.ndarray:
-    try:
-        values = np.asarray(data, dtype=float)
-    except (TypeError, ValueError):
-        raise InputError(f"{name} must be an array of numbers, with none missing.") from None
-    if not np.isfinite(values).all():
-        row = np.argwhere(~np.isfinite(np.atleast_1d(values)))[0, 0]
-        raise InputError(f"{name} has a missing or infinite value in row {row}. Fill it in.")
     return values

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..numerics.pairs import Pairs, Reserve, in_groups, near, reversed_dyads, with_a_shared_node
 from .dyads import DyadSet
 from .formula import term_values, usable_rows
 from .formula_syntax import parse
@@ -28,6 +29,7 @@ class Term(ABC):
         "balancing: ties repel ties among dyads that W joins",
     )
     clustering_sign = 1
+    is_positional = False  # whether it finds a dyad by its place among all those at risk
 
     @property
     @abstractmethod
@@ -36,6 +38,13 @@ class Term(ABC):
     @abstractmethod
     def operator(self, dyads: DyadSet, exact: bool = False) -> "Operator":
         """W among ``dyads``. Unless ``exact``, a large one may be approximated."""
+
+    def pairs(self, dyads: DyadSet, reserve: Reserve) -> Pairs:
+        """W written out, among the dyads of one graph."""
+        raise InputError(
+            f"{self.name} does not tie dyads in pairs, so it has no flipped graph. "
+            f"Use it in fit or simulate."
+        )
 
     def usable(self, dyads: DyadSet, missing: str) -> np.ndarray:
         """Which dyads have all that the term reads. Raises unless ``missing="drop"``."""
@@ -106,11 +115,28 @@ class Placed(Term):
 
         mirrored = self.order == "sorted" and not dyads.directed
         shape: Shape = Distance(mirrored)
-        if self.radius is not None:  # a dyad exactly at the radius is within it, despite rounding
-            shape = Radius(mirrored, self.radius**2 * (1 + 1e-10))
+        if self.radius is not None:
+            shape = Radius(mirrored, self._reach**2)
         elif self.bandwidth is not None:
             shape = Bell(mirrored, 0.5 / self.bandwidth**2)
         return placed(shape, *self.places(dyads), dyads.node_start, exact)
+
+    def pairs(self, dyads: DyadSet, reserve: Reserve) -> Pairs:
+        values, first, second = self.places(dyads)
+        points = np.hstack([values[first], values[second]])
+        mirrored = self.order == "sorted" and not dyads.directed and len(self.attrs) > 1
+        first, second, distance = near(points, mirrored, self._reach, reserve)
+        if self.bandwidth is None:
+            return Pairs(first, second, distance if self.is_distance else None)
+        weight = np.exp(-0.5 * (distance / self.bandwidth) ** 2)
+        return Pairs(*(part[weight > 0] for part in (first, second, weight)))
+
+    @property
+    def _reach(self) -> float:
+        """The distance past which the weight is zero."""
+        if self.radius is not None:  # a dyad exactly at the radius is within it, despite rounding
+            return self.radius * (1 + 5e-11)
+        return np.inf if self.bandwidth is None else 39 * self.bandwidth  # where exp underflows
 
     def _numbers(self, dyads: DyadSet, attr: Hashable) -> np.ndarray:
         raw, used = dyads.node_values(attr, "drop"), dyads.at_risk()
@@ -151,6 +177,9 @@ class SharedNode(Term):
 
         return sharing_a_node(dyads.source, dyads.target, len(dyads.nodes), dyads.directed)
 
+    def pairs(self, dyads: DyadSet, reserve: Reserve) -> Pairs:
+        return with_a_shared_node(dyads.source, dyads.target, reserve)
+
 
 @dataclass(frozen=True, repr=False)
 class Reciprocal(Term):
@@ -160,11 +189,17 @@ class Reciprocal(Term):
     def operator(self, dyads: DyadSet, exact: bool = False) -> "Operator":
         from ..numerics.operators.totals import reversing
 
+        return reversing(*self._ends(dyads), len(dyads.nodes))
+
+    def pairs(self, dyads: DyadSet, reserve: Reserve) -> Pairs:
+        return reversed_dyads(*self._ends(dyads), reserve)
+
+    def _ends(self, dyads: DyadSet) -> tuple[np.ndarray, np.ndarray]:
         if not dyads.directed:
             raise InputError(
                 "reciprocal() needs a directed graph. Use a DiGraph, or drop the term."
             )
-        return reversing(dyads.source, dyads.target, len(dyads.nodes))
+        return dyads.source, dyads.target
 
 
 @dataclass(frozen=True, repr=False)
@@ -199,6 +234,9 @@ class Classed(Term):
 
         build = in_two_classes if self.across else in_one_class
         return build(self.classes(dyads), block_of(dyads.start))
+
+    def pairs(self, dyads: DyadSet, reserve: Reserve) -> Pairs:
+        return in_groups(self.classes(dyads), reserve, self.across)
 
 
 @dataclass(frozen=True, repr=False)

@@ -8,10 +8,10 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
+from ..arrays.filling import add_distinct_edges, stable_order
 from ..arrays.options import require_memory
 from ..errors import InputError
 from .doubts import note_doubts, note_unlisted
-from .filling import add_distinct_edges, stable_order
 from .labels import resolve_labels
 from .merging import Pairs, first_rows, first_values, merge
 from .notes import counted

@@ -7,11 +7,11 @@ from typing import Any
 import networkx as nx
 import pandas as pd
 
+from ..arrays.filling import collector_paused
 from ..errors import InputError
 from .building import build
 from .delimited import split_text
 from .edge_table import edge_rows, konect_kind
-from .filling import collector_paused
 from .graph_formats import graph_format, graph_rows
 from .labels import label_keys, without_points
 from .matrix import matrix_rows

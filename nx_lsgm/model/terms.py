@@ -6,13 +6,16 @@ period are tied. `flip` shows a term as a graph; `fit` and `simulate` give it a 
 
 from collections.abc import Hashable
 from numbers import Real
+from typing import Any
 
 from ..arrays.options import check_choice
 from ..arrays.terms import Matched, Placed, Reciprocal, SameClass, SharedNode, Term, Triangles
+from ..arrays.weights import custom_term
 from ..errors import InputError
 
 __all__ = [
     "between",
+    "custom",
     "distance",
     "proximity",
     "reciprocal",
@@ -104,6 +107,27 @@ def triangles() -> Term:
     matrix, so `flip` does not take it.
     """
     return Triangles()
+
+
+def custom(W: Any, *, name: str = "custom") -> Term:
+    """Weights of your own among dyads: symmetric, with a zero diagonal. They are copied.
+
+    A flipped graph, or a DataFrame whose rows and columns are ``(source, target)`` tuples, is
+    matched to the dyads by label, either way round if they are undirected. It must cover every
+    dyad at risk, as ``flip(G, ..., potential=True)`` does, and may cover more. In a panel it
+    serves every period; for weights that change, pass a mapping from period to W, or label the
+    rows ``(period, source, target)``.
+
+    A dense or sparse array is matched by position. Its rows follow the rows of ``dyads`` if that
+    is given, and else ``list(flip(G, potential=True))``, one period after another. Dyads that the
+    model then drops lose their rows.
+
+    ``name`` labels the coefficient.
+
+    >>> custom([[0, 1, 0], [1, 0, 2], [0, 2, 0]], name="border")
+    border
+    """
+    return custom_term(W, str(name))
 
 
 def _checked(function: str, attrs: tuple[Hashable, ...], order: str) -> tuple[Hashable, ...]:
