@@ -14,7 +14,8 @@ import pandas as pd
 import pytest
 
 import nx_lsgm as lsgm
-from nx_lsgm.files import filling, opening
+from nx_lsgm.arrays import filling
+from nx_lsgm.files import opening
 from nx_lsgm.files.notes import reading_notes
 from nx_lsgm.files.options import as_flags
 
