@@ -1,7 +1,7 @@
 """Checks of the options that public functions share."""
 
 from collections.abc import Collection
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,29 @@ def check_count(name: str, value: Any, minimum: int = 0) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < minimum:
         raise InputError(f"{name} must be a whole number of at least {minimum}, not {value!r}.")
     return int(value)
+
+
+def check_alpha(alpha: Any) -> None:
+    if not isinstance(alpha, Real) or not 0 < float(alpha) < 1:
+        raise InputError(f"alpha must be between 0 and 1, not {alpha!r}.")
+
+
+def check_sweeps(burn_in: Any, thin: Any) -> tuple[int | None, int | None]:
+    """None leaves the choice to the measured mixing."""
+    return (
+        None if burn_in is None else check_count("burn_in", burn_in),
+        None if thin is None else check_count("thin", thin, 1),
+    )
+
+
+def check_jobs(n_jobs: Any) -> int | None:
+    if n_jobs is None:
+        return None
+    if isinstance(n_jobs, bool) or not isinstance(n_jobs, Integral) or n_jobs == 0:
+        raise InputError(
+            f"n_jobs must be a number of workers, or -1 or None for every core, not {n_jobs!r}."
+        )
+    return int(n_jobs)
 
 
 def generator(seed: Seed) -> np.random.Generator:

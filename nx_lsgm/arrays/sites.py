@@ -1,4 +1,4 @@
-"""The spatial probit's inputs as arrays: an outcome, covariates and weights among sites."""
+"""Inputs given by site: an outcome, covariates, and the spatial probit's weights."""
 
 from typing import Any, NamedTuple
 
@@ -24,22 +24,8 @@ class Sites(NamedTuple):
 
 def site_arrays(X: Any, W: Any, row_standardize: bool) -> Sites:
     matrix, labels = _weights(W)
-    if isinstance(X, pd.Series):
-        X = X.to_frame()
-    if labels is None and isinstance(X, pd.DataFrame) and len(X) == len(matrix):
-        labels = X.index
-    if labels is None:
-        labels = pd.RangeIndex(len(matrix))
-    design = _rows("X", X, labels)
-    design = design[:, None] if design.ndim == 1 else design
-    if design.ndim != 2 or not design.size:
-        raise InputError(f"X must have a row a site and at least one column, not {design.shape}.")
-    if isinstance(X, pd.DataFrame):
-        names = list(map(str, X.columns))
-    else:
-        constant = np.flatnonzero((design == 1).all(axis=0))[:1]
-        names = ["Intercept" if j in constant else f"x{j}" for j in range(design.shape[1])]
-    if len({*names, "eta"}) <= len(names):
+    design, names, labels = site_covariates(X, len(matrix), labels)
+    if "eta" in names:
         raise InputError("The columns of X need distinct names other than 'eta'. Rename them.")
     row_sums = None
     if row_standardize:
@@ -50,15 +36,43 @@ def site_arrays(X: Any, W: Any, row_standardize: bool) -> Sites:
     return Sites(design, names, matrix, row_sums, labels)
 
 
+def site_covariates(
+    X: Any, size: int, labels: pd.Index | None
+) -> tuple[np.ndarray, list[str], pd.Index]:
+    """The design, its columns' names, and the sites' labels: those given, or else those of X."""
+    if isinstance(X, pd.Series):
+        X = X.to_frame()
+    if labels is None and isinstance(X, pd.DataFrame) and len(X) == size:
+        labels = X.index
+    if labels is None:
+        labels = pd.RangeIndex(size)
+    design = _rows("X", X, labels)
+    design = design[:, None] if design.ndim == 1 else design
+    if design.ndim != 2 or not design.size:
+        raise InputError(f"X must have a row a site and at least one column, not {design.shape}.")
+    if isinstance(X, pd.DataFrame):
+        names = list(map(str, X.columns))
+    else:
+        constant = np.flatnonzero((design == 1).all(axis=0))[:1]
+        names = ["Intercept" if j in constant else f"x{j}" for j in range(design.shape[1])]
+    if len(set(names)) < len(names):
+        raise InputError("The columns of X need distinct names. Rename them.")
+    return design, names, labels
+
+
+def site_values(y: Any, labels: pd.Index) -> np.ndarray:
+    values = _rows("y", y, labels)
+    if values.shape[1:] not in ((), (1,)):
+        raise InputError(f"y must have one value a site, not shape {values.shape}.")
+    return values.flatten()
+
+
 def binary_outcome(y: Any, W: Any, labels: pd.Index) -> np.ndarray:
     if isinstance(y, str):
         if not isinstance(W, nx.Graph):
             raise InputError(f"y={y!r} names a node attribute, so W must be a graph.")
         y = node_values(W, y).to_numpy()
-    values = _rows("y", y, labels)
-    if values.shape[1:] not in ((), (1,)):
-        raise InputError(f"y must have one value a site, not shape {values.shape}.")
-    values = values.ravel()
+    values = site_values(y, labels)
     bad = np.flatnonzero((values != 0) & (values != 1))
     if len(bad):
         raise InputError(f"y must be 0 or 1, but site {labels[bad[0]]!r} has {values[bad[0]]:g}.")
@@ -85,7 +99,7 @@ def _rows(name: str, data: Any, labels: pd.Index) -> np.ndarray:
     """One row a site: by label where ``data`` has the sites' labels, and otherwise by position."""
     values = finite_numbers(name, data)
     if values.shape[:1] != (len(labels),):
-        raise InputError(f"W has {len(labels)} sites, but {name} has shape {values.shape}.")
+        raise InputError(f"There are {len(labels)} sites, but {name} has shape {values.shape}.")
     if not isinstance(data, pd.Series | pd.DataFrame) or data.index.equals(labels):
         return values
     place = {label: row for row, label in enumerate(data.index)}

@@ -19,7 +19,7 @@ def report_data(report: Report) -> dict[str, Any]:
         structure = {name: int(v) if v.is_integer() else v for name, v in table.items()}
     else:
         structure = table.reset_index().to_dict("records")
-    return _plain(
+    return plain(
         {
             "directed": report.directed,
             "period": report.period,
@@ -47,11 +47,11 @@ def _numbers(result: Any) -> dict[str, Any]:
     return {field.name: getattr(result, field.name) for field in fields(result) if field.repr}
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     if isinstance(value, dict):
-        return {str(key): _plain(item) for key, item in value.items()}
+        return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(_plain, value))
+        return list(map(plain, value))
     if isinstance(value, np.number | np.bool_):
         value = value.item()
     if isinstance(value, float):

@@ -16,17 +16,25 @@ _PILOT_SWEEPS, _PILOT_STEPS = 2048, 3e7  # the pilot run stops at either
 
 
 class Sampler:
-    """Its chains follow the total of the values, and then each term's centred statistic."""
+    """Its chains follow the total of the values, and then each term's centred statistic.
 
-    def __init__(self, system: System, params: np.ndarray, start: Any, fixed: bool) -> None:
-        self.system, self.start, self.fixed = system, start, fixed
-        rows = system.rows(start)
+    These count from their values at ``start``. A ``fresh`` chain first forgets ``start``, by one
+    sweep without dependence.
+    """
+
+    def __init__(
+        self, system: System, params: np.ndarray, start: Any, fixed: bool, fresh: bool = False
+    ) -> None:
+        self.system, self.start, self.fixed, self.fresh = system, start, fixed, fresh
+        self.rows = rows = system.rows(start)
         point, count = Pseudolikelihood(rows, params, derivatives=False), len(rows.centrings)
         centres = rows.observed - point.J[len(rows.X) :]
-        base = rows.spread(point.baseline) - point.eta @ centres
+        self.baseline = rows.spread(point.baseline)
+        base = self.baseline - point.eta @ centres
         total = rows.spread(rows.levels()[: system.family.coupled].sum(axis=0))
         loading = np.column_stack([point.eta, np.zeros(count), np.eye(count)])
         self.statistics = Statistics(np.vstack([base, total, -centres]), loading)
+        self.total = float(rows.weighted(rows.y) @ total)
         # Swaps are proposed where ties are now uncertain, which κ need not show.
         self.variance = None
         if fixed and system.family.layers == 1:
@@ -36,9 +44,22 @@ class Sampler:
                 self.variance = np.bincount(rows.cell, rows.weighted(self.variance)) / counts
 
     def chain(self, rng: np.random.Generator) -> Chain:
-        return self.system.chain(
-            self.start, self.statistics, rng, fixed=self.fixed, variance=self.variance
-        )
+        if not self.fresh:
+            return self._chain(self.start, self.statistics, rng)
+        tracked, loading = self.statistics.tracked.copy(), self.statistics.loading.copy()
+        tracked[0], loading[:, 0] = self.baseline, 0
+        return self.after(Statistics(tracked, loading), 1, rng)
+
+    def after(self, other: Statistics, sweeps: int, rng: np.random.Generator) -> Chain:
+        """A chain from where ``sweeps`` sweeps under another statistic 0 lead."""
+        first = self._chain(self.start, other, rng)
+        first.run(1, sweeps)
+        chain = self._chain(first.values(), self.statistics, rng)
+        chain.ledger.state[:] = first.ledger.state
+        return chain
+
+    def _chain(self, start: Any, of: Statistics, rng: np.random.Generator) -> Chain:
+        return self.system.chain(start, of, rng, fixed=self.fixed, variance=self.variance)
 
 
 class Schedule(NamedTuple):

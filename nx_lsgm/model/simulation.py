@@ -1,0 +1,117 @@
+"""Networks drawn from a local structure graph model with given parameters."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from ..arrays.attributes import suggestion
+from ..arrays.graph import Panel
+from ..arrays.options import Seed
+from ..errors import InputError
+from ..numerics.parallel import one_blas_thread
+from ..results.draws import Run, networks
+from .specification import specify
+
+__all__ = ["simulate"]
+
+
+def simulate(
+    G: nx.Graph | Panel,
+    formula: str = "1",
+    *,
+    dependence: Any,
+    params: Any,
+    draws: int = 1,
+    burn_in: int | None = None,
+    thin: int | None = None,
+    fixed_edges: bool = False,
+    dyads: pd.DataFrame | None = None,
+    bipartite: Hashable = None,
+    family: str = "bernoulli",
+    weight: str | None = None,
+    missing: str = "raise",
+    seed: Seed = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+) -> list[Any]:
+    """Draw networks on the nodes of ``G`` from the model that `fit` describes.
+
+    Parameters
+    ----------
+    G : Graph, DiGraph, or mapping from period to graph
+        It gives the nodes and their attributes. Its edges matter only to ``fixed_edges`` and to
+        ``lagged()``, which reads the previous period of ``G`` and not that of the draw. Dyads
+        that the model leaves out, such as those of the first period, stay as they are.
+    params : sequence, mapping or Series
+        The intercept, the covariates' coefficients and then each term's η: in order, or by name.
+    draws : int
+        How many networks.
+    burn_in, thin : int, optional
+        The sweeps before the first draw of a chain, and between draws. By default they follow
+        from the mixing of a pilot run.
+    fixed_edges : bool
+        If False, a Gibbs sampler starts from independent ties at κ. If True, a chain starts from
+        ``G`` and swaps ties with non-ties, so that every draw has as many edges as ``G``; in a
+        panel, as many in all periods together.
+    formula, dependence, dyads, bipartite, family, weight, missing, seed, n_jobs, progress
+        As for `fit`.
+
+    Returns
+    -------
+    list
+        Graphs, or panels, with the labels and node attributes of ``G``.
+
+    Warns
+    -----
+    DegeneracyWarning
+        If a free chain collapses to networks far emptier or fuller than κ describes.
+
+    Examples
+    --------
+    >>> import networkx as nx, nx_lsgm as lsgm
+    >>> G, term = nx.karate_club_graph(), lsgm.shared_node()
+    >>> drawn = simulate(G, dependence=term, params=[-2, 0.1], draws=2, fixed_edges=True, seed=1)
+    >>> [H.number_of_edges() for H in drawn], drawn[0].nodes[0]
+    ([78, 78], {'club': 'Mr. Hi'})
+    """
+    run = Run.checked(draws, burn_in, thin, fixed_edges, seed, n_jobs, progress)
+    with one_blas_thread():
+        model = specify(
+            G,
+            formula,
+            dependence,
+            dyads=dyads,
+            bipartite=bipartite,
+            family=family,
+            weight=weight,
+            missing=missing,
+            to_fit=False,
+        )
+        return networks(model, model.system.from_user(_in_order(params, model.names)), run)
+
+
+def _in_order(params: Any, names: list[str]) -> np.ndarray:
+    wanted = f"The model has {len(names)}: {', '.join(names)}."
+    if isinstance(params, pd.Series) and not isinstance(params.index, pd.RangeIndex):
+        params = params.to_dict()
+    if isinstance(params, Mapping):
+        for name in params:
+            if name not in names:
+                raise InputError(f"{name!r} is not a parameter. {suggestion(name, names)}")
+        for name in names:
+            if name not in params:
+                raise InputError(f"params has no value for {name!r}. {wanted}")
+        params = [params[name] for name in names]
+    try:
+        values = np.atleast_1d(np.asarray(params, float))
+    except (TypeError, ValueError):
+        raise InputError(f"params must be numbers, in order or by name. {wanted}") from None
+    if values.shape != (len(names),):
+        raise InputError(f"params must be one list, and has {values.size} values. {wanted}")
+    if not np.isfinite(values).all():
+        bad = int(np.isfinite(values).argmin())
+        raise InputError(f"params must be finite, but {names[bad]} is {values[bad]}.")
+    return values
