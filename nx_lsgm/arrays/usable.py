@@ -37,7 +37,8 @@ def usable_attributes(
             raise InputError(f"No node has the attribute {name!r}. {suggestion(name, known)}")
     drawing = {name for names in _DRAWINGS if names <= set(known) for name in names}
     present = set(attribute_names([G]))
-    readings, skipped = [], {}
+    readings = []
+    skipped: dict[Hashable, str] = {}
     for place, name in enumerate(known if wanted is None else dict.fromkeys(wanted)):
         if wanted is None and name in drawing:
             skipped[name] = "It describes a drawing of the network."
