@@ -8,16 +8,20 @@ from ..parallel import run_tasks
 from .curve import Curve
 from .linearized import Linearized
 from .system import System
+from .tipping import Tipping
 from .windows import Conditional, Window
 
+Reading = Curve | Tipping | None
+
 _MOST_WINDOWS = 18
+_PATIENCE = 6  # windows that all miss the observed value before a leap is assumed
 _FROZEN = 25  # η times a swap's change in t: past this, no swap against it is ever accepted
-_STEPS = 5e5  # effective draws times ties, for one window
-_WORTH_WORKERS = 1.5e5  # in the same units
+_STEPS = 3e5  # effective draws times ties, for one window
+_WORTH_WORKERS = 4e4  # in the same units
 
 
 def default_draws(movable: int) -> int:
-    return int(np.clip(_STEPS / movable, 60, 1000))
+    return int(np.clip(_STEPS / movable, 60, 800))
 
 
 def conditionals(
@@ -52,10 +56,10 @@ def null_pvalues(terms: list[Conditional], draws: int, rng: Any, **workers: Any)
     return pvalues
 
 
-def curves(terms: list[Conditional], draws: int, rng: Any, **workers: Any) -> list[Curve | None]:
+def curves(terms: list[Conditional], draws: int, rng: Any, **workers: Any) -> list[Reading]:
     """Each term's curve, or None where the data hold no information on it."""
     drawn: list[list[Window]] = [[] for _ in terms]
-    found: list[Curve | None] = [None] * len(terms)
+    found: list[Reading] = [None] * len(terms)
     trials = [(k, 0.0) for k in range(len(terms))]
     while trials:
         windows = _windows(trials, terms, draws, rng, workers)
@@ -64,9 +68,27 @@ def curves(terms: list[Conditional], draws: int, rng: Any, **workers: Any) -> li
         moving, trials = sorted({k for k, _ in trials if drawn[k]}), []
         for k in moving:
             found[k] = curve = Curve(drawn[k], _FROZEN / terms[k].step)
-            if len(drawn[k]) < _MOST_WINDOWS:
+            if len(drawn[k]) >= _PATIENCE and not curve.useful.any() and len(curve.bracket()) == 2:
+                found[k] = _tipping(terms[k], curve.bracket(), draws, rng, workers)
+            elif len(drawn[k]) < _MOST_WINDOWS:
                 trials += [(k, eta) for eta in _next_trials(curve, terms[k], rng)]
     return found
+
+
+def _tipping(term: Conditional, bracket: Any, draws: int, rng: Any, workers: dict) -> Tipping:
+    reach = max(np.ptp(bracket), 0.15 * abs(bracket.mean()))
+    trials, etas, rose = bracket.mean() + reach * np.linspace(-1, 1, 8), [], []
+    for _ in range(int(np.clip(draws / 40, 3, 16))):
+        tasks = list(zip(trials, rng.spawn(len(trials)), strict=True))
+        rose += run_tasks(_rises, tasks, term, label="Calibrating", **workers)
+        etas += list(trials)
+        tipping = Tipping(np.array(etas), np.array(rose))
+        trials = np.linspace(*tipping.interval(0.2), 8)
+    return tipping
+
+
+def _rises(task: tuple[float, Any], term: Conditional) -> bool:
+    return term.rises(*task)
 
 
 def _next_trials(curve: Curve, term: Conditional, rng: Any) -> list[float]:
@@ -74,10 +96,14 @@ def _next_trials(curve: Curve, term: Conditional, rng: Any) -> list[float]:
         # Far from independence, steps that overlap would be too many: leap.
         return [float(np.clip(term.balance(0.0, rng), -curve.limit / 8, curve.limit / 8))]
     trials: list[float] = []
-    for chance in (0.5, 0.025, 0.975):
-        eta = curve.crossing(chance)
-        if curve.is_supported(eta) or (trial := curve.next_trial(eta)) is None:
-            continue
-        if not np.isclose(trial, [*trials, *curve.etas], rtol=1e-3, atol=0).any():
+    if curve.useful.any():
+        goals = [curve.crossing(chance) for chance in (0.5, 0.025, 0.975)]
+        wanted = [curve.next_trial(eta) for eta in goals if not curve.is_supported(eta)]
+    else:
+        wanted = [curve.toward_observed()]
+    for trial in (trial for trial in wanted if trial is not None):
+        # Where the model changes phase abruptly, bisection must stop somewhere.
+        resolution = min(0.01 * abs(trial), 0.3 / max(min(w.t.std() for w in curve.windows), 1e-300))
+        if np.abs(np.subtract([*trials, *curve.etas], trial)).min() > resolution:
             trials.append(trial)
     return trials

@@ -3,7 +3,7 @@
 It rises from 0 to 1. The estimate, the interval and the p-value are all read off it, so they agree.
 """
 
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 from scipy.optimize import brentq
@@ -15,6 +15,8 @@ from .windows import Window
 class Curve:
     """Pools the windows' draws by reweighting. Beyond ``±limit`` a chain is frozen."""
 
+    is_abrupt = False
+
     def __init__(self, windows: list[Window], limit: float) -> None:
         self.windows, self.limit = sorted(windows, key=lambda window: window.eta), limit
         self.etas = np.array([window.eta for window in self.windows])
@@ -22,7 +24,13 @@ class Curve:
         effective = np.array([window.effective for window in self.windows])
         lengths = [len(window.t) for window in self.windows]
         self.worth = np.repeat(effective / lengths, lengths)
-        log_normalizers = np.cumsum([0, *(_bridge(a, b) for a, b in pairwise(self.windows))])
+        bridges = [_bridge(low, high) for low, high in pairwise(self.windows)]
+        log_normalizers = np.cumsum([0, *(ratio for ratio, _ in bridges)])
+        # Windows that overlap form a run, which is of use if it passes through the observed value.
+        run = np.cumsum([0, *(shared < 2 for _, shared in bridges)])
+        sides = (self.worth * (self.t <= 0), self.worth * (self.t >= 0))
+        counts = np.array([np.bincount(np.repeat(run, lengths), side) for side in sides])
+        self.useful = (counts.min(axis=0) >= 2)[run]
         logs = np.outer(self.etas, self.t) + (np.log(effective) - log_normalizers)[:, None]
         top = logs.max(axis=0)
         self.log_density = np.log(self.worth) - top - np.log(np.exp(logs - top).sum(axis=0))
@@ -64,14 +72,19 @@ class Curve:
         """How many independent draws at ``eta`` the windows are worth."""
         return float(1 / (self.weights(eta) ** 2 / self.worth).sum())
 
+    def spread(self, eta: float) -> float:
+        weights = self.weights(eta)
+        return float(np.sqrt(weights @ (self.t - weights @ self.t) ** 2))
+
     def is_supported(self, eta: float) -> bool:
         """Whether the draws speak for ``eta``, and lie on both sides of the observed value."""
         if np.isinf(eta):
             return False
-        near = [_overlap(window, eta) for window in self.windows]
-        between = self.etas[0] <= eta <= self.etas[-1]
-        close = abs(self.t).min() <= np.sqrt(self.weights(eta) @ self.t**2) / 4
-        return bool(close and max(near) > (0.3 if between else 0.6))
+        windows = list(compress(self.windows, self.useful))
+        if not windows:
+            return False
+        between = windows[0].eta <= eta <= windows[-1].eta
+        return max(_overlap(window, eta) for window in windows) > (0.25 if between else 0.6)
 
     def bound(self, chance: float) -> float:
         """An interval's end. Where the draws skip it, the nearest trial η that was rejected."""
@@ -100,11 +113,33 @@ class Curve:
         noise = np.sqrt(((weights * centred) ** 2 / self.worth).sum())
         return float(noise / slope) if slope > 0 else np.nan
 
+    def bracket(self) -> np.ndarray:
+        """The nearest trial η whose draws lie mostly below the observed value, and above."""
+        rank = sum(window.t.mean() < 0 for window in self.windows)
+        return self.etas[max(rank - 1, 0) : rank + 1]
+
+    def toward_observed(self) -> float:
+        """Where to draw when no window has reached the observed value: a step by Newton's rule."""
+        means = np.array([window.t.mean() for window in self.windows])
+        spreads = np.array([max(window.t.std(), 1e-100) for window in self.windows])
+        rank = int(np.count_nonzero(means < 0))
+        sides = [i for i in (rank - 1, rank) if 0 <= i < len(means)]
+        near = min(sides, key=lambda i: abs(means[i]) / spreads[i])
+        step = abs(means[near]) / spreads[near] ** 2
+        if len(sides) == 2:
+            gap = self.etas[rank] - self.etas[rank - 1]
+            step = np.clip(step, gap / 8, gap / 2)
+        elif self.etas[near]:
+            step = min(step, abs(self.etas[near]))
+        trial = self.etas[near] + (step if near < rank else -step)
+        return float(np.clip(trial, -self.limit, self.limit))
+
     def next_trial(self, eta: float) -> float | None:
         """Where to draw in order to support ``eta``: there, or as near as the draws can reach."""
         if self.etas[0] < eta < self.etas[-1]:
             low, high = self.etas[np.searchsorted(self.etas, eta) - 1 :][:2]
-            return float(np.clip(eta, 0.8 * low + 0.2 * high, 0.2 * low + 0.8 * high))
+            margin = min(0.2 * (high - low), 0.02 * abs(eta) + 1 / max(self.spread(eta), 1e-300))
+            return float(np.clip(eta, low + margin, high - margin))
         side = 1 if eta >= self.etas[-1] else -1
         edge = self.windows[-1 if side > 0 else 0]
         if abs(edge.eta) >= self.limit or (not edge.t.any() and edge.eta):
@@ -129,17 +164,18 @@ def _overlap(window: Window, eta: float) -> float:
     return float(weights.mean() ** 2 / (weights**2).mean())
 
 
-def _bridge(low: Window, high: Window) -> float:
-    """The log ratio of two windows' normalizing constants, by Bennett's method."""
+def _bridge(low: Window, high: Window) -> tuple[float, float]:
+    """The log ratio of two windows' normalizers by Bennett's method, and the draws they share."""
     gap, odds = high.eta - low.eta, np.log(high.effective / low.effective)
     up, down = gap * low.t + odds, gap * high.t + odds
     middle = (up.max() + down.min()) / 2 - odds
     if down.min() - up.max() > 60:
-        return float(middle)
+        return float(middle), 0.0
 
     def imbalance(ratio: float) -> float:
         raised, lowered = expit(up - ratio).mean(), expit(ratio - down).mean()
         return low.effective * raised - high.effective * lowered
 
     ends = min(up.min(), down.min()) - 30, max(up.max(), down.max()) + 30
-    return float(brentq(imbalance, *ends, xtol=1e-4))
+    ratio = brentq(imbalance, *ends, xtol=1e-4)
+    return float(ratio), float(low.effective * expit(up - ratio).mean())

@@ -7,11 +7,10 @@ import numpy as np
 
 from . import calibration
 from .bootstrap import Bootstrap, bootstrap
-from .curve import Curve
 from .linearized import Linearized
 from .newton import positive_inverse
 from .optima import Optima, search
-from .pseudolikelihood import Pseudolikelihood, independent
+from .pseudolikelihood import Pseudolikelihood, fitted_family, independent
 from .rows import Rows
 from .slopes import complete
 from .system import System
@@ -40,7 +39,7 @@ class Estimates:
     covariance: np.ndarray
     eta_pvalues: np.ndarray
     draws: int = 0
-    curves: list[Curve | None] = field(default_factory=list)  # calibrated only
+    curves: list[calibration.Reading] = field(default_factory=list)  # calibrated only
     branches: int = 1  # how many values of β fit about equally well
     bootstrap: Bootstrap | None = None
     approximations: list[str | None] = field(default_factory=list)  # of each W, in the chains
@@ -59,7 +58,12 @@ class Estimator:
         return search(self.rows, self.beta, Linearized(self.rows, self.beta))
 
     def log_pl(self, params: np.ndarray) -> float:
-        return Pseudolikelihood(self.rows, params, derivatives=False).value
+        value = Pseudolikelihood(self.rows, params, derivatives=False).value
+        return self.rows.family.log_density(value, self.rows.y)
+
+    def fitted_system(self, params: np.ndarray) -> System:
+        """The system with its family's scale fitted at ``params``."""
+        return self.system.with_family(fitted_family(self.rows, params))
 
     def _for_chains(self) -> tuple[System, Rows]:
         system = self.system.for_long_chains(self.y)
@@ -86,7 +90,8 @@ class Estimator:
         if not draws:
             return Estimates(params, covariance, np.full(len(self.rows.centrings), np.nan))
         _, burn_in, thin, rng, *_ = options
-        drawn = bootstrap(self.system, self.y, params, draws, burn_in, thin, rng, **options.workers)
+        system = self.fitted_system(params)
+        drawn = bootstrap(system, self.y, params, draws, burn_in, thin, rng, **options.workers)
         found = drawn.estimates[~np.isnan(drawn.estimates[:, 0])]
         if len(found) > 1:
             covariance = np.cov(found.T)

@@ -1,16 +1,17 @@
 """β and the covariance of all parameters, once each η has been calibrated."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from .curve import Curve
+from .calibration import Reading
 from .family import times
 from .linearized import Linearized, level_direction
 from .newton import Summit, positive_inverse
 from .optima import branches, distinct
-from .pseudolikelihood import Pseudolikelihood, climb
+from .pseudolikelihood import Pseudolikelihood, climb, fitted_family
 from .rows import Rows
 
 _SIGMA = np.sqrt(3)  # Gauss-Hermite's three points: 0 with weight 2/3, and ±√3 with 1/6 each
@@ -25,13 +26,16 @@ class Calibrated(NamedTuple):
     branches: int  # how many values of β fit about equally well
 
 
-def complete(linear: Linearized, beta: np.ndarray, curves: list[Curve | None]) -> Calibrated:
+def complete(linear: Linearized, beta: np.ndarray, curves: list[Reading]) -> Calibrated:
     """β maximizes the pseudolikelihood at the calibrated η. Its variance allows for η's."""
     rows, p, count = linear.rows, len(beta), len(curves)
     eta = np.array([curve.estimate() if curve else 0.0 for curve in curves])
+    region = rows.family.region
+    eta = region.inside(eta) if region else eta
     rivals = _profiles(rows, linear, np.concatenate([beta, eta]))
     params = min((rival.params for rival in rivals), key=lambda x: np.linalg.norm(x[:p] - beta))
     gaps = np.array([rival.params[:p] - params[:p] for rival in rivals])
+    rows = replace(rows, family=fitted_family(rows, params))
     central = sandwich(rows, params)
     spread = gaps.T @ gaps / len(rivals) + central * 2 / 3
 
@@ -48,6 +52,8 @@ def complete(linear: Linearized, beta: np.ndarray, curves: list[Curve | None]) -
             moved[p + k] = curve.crossing(ndtr(side))
             if np.isinf(moved[p + k]):
                 moved[p + k] = eta[k]
+            if region:
+                moved[p:] = region.inside(moved[p:])
             highest[k] = max(highest[k], moved[p + k] * linear.echo[k])
             moved = climb(rows, moved, slice(p), 1e-3).params
             shifts.append(moved[:p] - params[:p])
@@ -90,7 +96,7 @@ def sandwich(rows: Rows, params: np.ndarray) -> np.ndarray:
     root = vectors * np.sqrt(np.abs(values))
     shares, axes = np.linalg.eigh(root.T @ meat @ root)
     axes = root @ axes
-    return (axes * np.maximum(shares, _LEAST_SHARE)) @ axes.T
+    return (axes * np.maximum(shares, 0 if rows.family.region else _LEAST_SHARE)) @ axes.T
 
 
 def _level_doubt(linear: Linearized, covariance: np.ndarray, echo: float) -> np.ndarray:

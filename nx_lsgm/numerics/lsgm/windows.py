@@ -15,7 +15,8 @@ from .linearized import Linearized
 from .mixing import correlation_time
 from .system import System
 
-_LONGEST = 10  # times the run that a well-mixing chain needs
+_SLACK = 0.03  # a spring leaves this share of its statistic's variance, or else one swap's worth
+_SLIDE = 32  # sweeps
 
 
 class Window(NamedTuple):
@@ -47,7 +48,8 @@ class Conditional:
         plain = np.vstack([linear.contrasts, linear.drifts])
         held = np.vstack([plain, linear.fields[others]])
         weights = linear.basis(held, linear.levels)[:, : len(held)]
-        weights /= np.sqrt(linear.total_variance * share * max(len(weights) / 3, 1))
+        slack = max(share * max(len(weights) / 3, 1), _SLACK * rows.family.scale)
+        weights /= np.sqrt(linear.total_variance * slack)
         self.tracked = weights @ np.vstack([plain, -linear.centres[others]])
         self.loading = weights[:, len(plain) :].T
         self.others = others
@@ -77,15 +79,16 @@ class Conditional:
         chain = self._chain(eta, rng)
         if self.burn_in:
             chain.run(1, self.burn_in)
-        trace = chain.run(max(draws // 2, 40), self.thin)
+        longest = draws * np.clip(6000 / chain.steps, 8, 24)
+        trace = chain.run(max(draws // 4, 32), self.thin)
         while True:
             time = correlation_time(trace[len(trace) // 5 :, 1])
             lead = 0 if self.burn_in else int(min(max(6 * time, 10), len(trace) / 3))
             t = _at_observed(trace[lead:, 1], trace[lead:, 2:])
             time = correlation_time(t)
-            wanted = min((draws + 8) * time, _LONGEST * 2 * draws)
+            wanted = min((draws + 8) * time, longest)
             # Draws that all lie far from the observed value tell nothing more about it.
-            remote = np.abs(t).min() > 3 * t.std() > 0
+            remote = np.abs(t).min() > 2 * t[len(t) // 2 :].std() > 0
             if remote or len(trace) >= 0.9 * wanted:
                 break
             more = min(int(wanted) - len(trace), 3 * len(trace))
@@ -95,14 +98,19 @@ class Conditional:
             return None
         return Window(eta, t, len(t) / time)
 
+    def rises(self, eta: float, rng: Any) -> bool:
+        """Whether a chain from the observed network ends above its statistic."""
+        return bool(self._chain(eta, rng).run(1, self.burn_in or _SLIDE)[0, 1] > 0)
+
     def balance(self, eta: float, rng: Any) -> float:
         """Near the η that makes the observed value the likeliest: the pull of a spring on t."""
         spring = 1 / (2 * self.step) ** 2
         for _ in range(4):
             t = self._chain(eta, rng, spring).run(40)[10:, 1]
-            eta -= (pull := spring * t.mean())
-            if abs(pull) < max(0.1 * abs(eta), spring * t.std() / 3):
-                break
+            pull = spring * t.mean()
+            if abs(pull) < max(0.25 * abs(eta), spring * t.std() / 3):
+                return float(eta - pull / 2)  # the last two answers differ mostly by chance
+            eta -= pull
         return float(eta)
 
 
