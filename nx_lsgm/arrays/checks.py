@@ -1,12 +1,16 @@
 """Checks that the data can determine a model's coefficients."""
 
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..errors import NotEstimableError
 from ..numerics.logit import Logit, logit
 from ..numerics.rank import dependent_columns
+
+if TYPE_CHECKING:
+    from ..numerics.lsgm.family import Family
 
 
 def check_design(X: np.ndarray, names: Sequence[str]) -> None:
@@ -48,6 +52,32 @@ def checked_logit(
     if not fit.converged:
         raise NotEstimableError("The logit did not converge. Look for extreme covariate values.")
     return fit
+
+
+def check_varies(values: np.ndarray) -> None:
+    if len(values) and np.ptp(values) == 0:
+        same = "Every dyad has the same value" if values[0] else "No dyad has a tie"
+        raise NotEstimableError(f"{same}, so there is nothing to explain.")
+
+
+def checked_baseline(
+    family: "Family", X: np.ndarray, y: np.ndarray, names: Sequence[str]
+) -> np.ndarray:
+    """The natural parameters that fit independent dyads, or an error if they are infinite."""
+    from ..numerics.lsgm.pseudolikelihood import independent
+    from ..numerics.lsgm.system import ListedSystem
+
+    system = ListedSystem(family, X, [])
+    summit = independent(system.rows(y))
+    if not summit.converged:
+        flat = system.to_beta @ np.linalg.eigh(summit.information)[1][:, 0]
+        part = np.abs(flat) * np.ptp(family.design(X), axis=0)
+        raise NotEstimableError(
+            f"Separation: some dyads' values are predicted perfectly by "
+            f"{_listed(names, np.flatnonzero(part >= 0.05 * part.max()))}, so a coefficient is "
+            f"infinite. Remove the term, or merge its categories or the ties' levels."
+        )
+    return summit.params @ system.X
 
 
 def _listed(names: Sequence[str], columns: Iterable[int]) -> str:

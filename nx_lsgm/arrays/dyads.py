@@ -1,6 +1,6 @@
 """The dyads at risk of a tie in a graph or panel, as arrays."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
@@ -42,7 +42,9 @@ class DyadSet:
     edge_values: np.ndarray
     # Values by node-period that are read like node attributes, such as a lagged degree.
     derived: dict[Hashable, np.ndarray] = field(default_factory=dict)
+    kinds: dict[float, str] | None = None  # what each value is called, if values have no order
     listing: tuple[np.ndarray, int] | None = None  # see `places`; None if nothing has moved
+    counts: np.ndarray | None = None  # how many dyads each stands for; None if only itself
 
     def __len__(self) -> int:
         return len(self.source)
@@ -68,8 +70,15 @@ class DyadSet:
             target=self.target[rows],
             start=np.searchsorted(rows, self.start),
             y=self.y[rows],
+            counts=None if self.counts is None else self.counts[rows],
             table=self.table.iloc[rows].reset_index(drop=True) if has_columns else _blank(rows),
         )
+
+    def total(self, mask: np.ndarray | None = None) -> int:
+        """How many dyads those in ``mask``, or all, stand for."""
+        if self.counts is None:
+            return len(self) if mask is None else int(mask.sum())
+        return int(self.counts.sum(where=True if mask is None else mask))
 
     def places(self) -> tuple[np.ndarray, int]:
         """Each dyad's place among those first listed, in the user's order, and their number."""
@@ -161,18 +170,19 @@ class DyadSet:
 
 
 def dyad_set(
-    data: nx.Graph | Panel,
+    data: nx.Graph | Panel | DyadSet,
     dyads: pd.DataFrame | None = None,
     *,
     bipartite: Hashable = None,
     weight: str | None = None,
+    codes: Mapping[Any, int] | None = None,
 ) -> DyadSet:
     """The rows of ``dyads``, or else all pairs of nodes, sorted by source and then by target.
 
     ``bipartite`` names the attribute that holds each node's side, and keeps only the dyads that
     cross sides; True stands for ``"bipartite"``.
     """
-    frame = node_set(data, weight)
+    frame = data if isinstance(data, DyadSet) else node_set(data, weight, codes)
     side = sides(frame, bipartite)
     table = listing = None
     if dyads is None:
@@ -219,13 +229,15 @@ def pair_set(
     return _with_pairs(frame, source, target, frame.ties(source, target))
 
 
-def node_set(data: nx.Graph | Panel, weight: str | None = None) -> DyadSet:
+def node_set(
+    data: nx.Graph | Panel, weight: str | None = None, codes: Mapping[Any, int] | None = None
+) -> DyadSet:
     """The nodes and edges of a graph or panel, with no dyads yet."""
     panel = as_panel(data)
     edges = []
     for period, G in panel.items():
         try:
-            edges.append(edge_arrays(G, weight))
+            edges.append(edge_arrays(G, weight, codes))
         except InputError as error:
             raise (
                 InputError(f"Period {period!r}: {error}") if period is not None else error

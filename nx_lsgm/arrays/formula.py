@@ -75,9 +75,9 @@ def term_values(dyads: DyadSet, term: str, missing: str = "raise") -> np.ndarray
 
 
 def formula_attributes(data: DyadSet | nx.Graph | Panel, formula: str) -> list[str] | None:
-    """The node attributes that fix a dyad's covariates, or None if anything else matters too."""
+    """The node attributes that fix a dyad's covariates in its period, or None if more matters."""
     factors = _factors(parse(formula))
-    if any(factor.lag or factor.columns or not factor.pointwise for factor in factors):
+    if any(f.lag or set(f.columns) - {"period"} or not f.pointwise for f in factors):
         return None
     wanted = list(dict.fromkeys(name for factor in factors for name in factor.attributes))
     graphs = data.graphs if isinstance(data, DyadSet) else list(as_panel(data).values())
@@ -110,7 +110,7 @@ def usable_rows(
         absent = pd.isna(dyads.node_values(name, "drop").array)
         if absent.any() and (lost := keep & (absent[dyads.source] | absent[dyads.target])).any():
             dyads.take(keep).node_values(name, missing)  # raises, unless asked to drop
-            dropped[f"missing {name}"] = int(lost.sum())
+            dropped[f"missing {name}"] = dyads.total(lost)
             keep &= ~lost
 
     for name in dict.fromkeys(name for factor in factors for name in factor.columns):
@@ -249,10 +249,13 @@ class _Scope(dict[str, Any]):
             f"or convert the attribute to numbers."
         )
 
-    def _lagged(self, lag: int = 1) -> np.ndarray:
+    def _lagged(self, lag: int = 1) -> Any:
         before = self.dyads.earlier(lag)
         source, target = before[self.dyads.source], before[self.dyads.target]
-        return np.where((source >= 0) & (target >= 0), self.dyads.ties(source, target), 0.0)
+        ties = np.where((source >= 0) & (target >= 0), self.dyads.ties(source, target), 0.0)
+        if (kinds := self.dyads.kinds) is None:
+            return ties
+        return pd.Series(pd.Categorical(pd.Series(ties).map(kinds), list(kinds.values())))
 
 
 def _unwrap(value: Any) -> Any:

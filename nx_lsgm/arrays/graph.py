@@ -74,8 +74,10 @@ def _in_time_order(periods: list[Any]) -> list[Any]:
     return periods
 
 
-def edge_arrays(G: nx.Graph, weight: str | None = None) -> EdgeArrays:
-    """Edges of ``G``. With ``weight``, every edge must carry that attribute as a finite number."""
+def edge_arrays(
+    G: nx.Graph, weight: str | None = None, codes: Mapping[Any, int] | None = None
+) -> EdgeArrays:
+    """Edges of ``G``. Each must carry any ``weight`` as a finite number, or a key of ``codes``."""
     check_graph(G)
     adjacency = dict(G.adjacency())
     nodes, neighbours = list(adjacency), list(adjacency.values())
@@ -88,7 +90,9 @@ def edge_arrays(G: nx.Graph, weight: str | None = None) -> EdgeArrays:
     values = None
     if weight is not None:
         data = compress(chain.from_iterable(row.values() for row in neighbours), keep.tolist())
-        values = _edge_values([edge.get(weight) for edge in data], nodes, source, target, weight)
+        raw = [edge.get(weight) for edge in data]
+        raw = raw if codes is None else [codes[label] for label in raw]
+        values = _edge_values(raw, nodes, source, target, weight)
     return EdgeArrays(nodes, source, target, values, G.is_directed(), self_loops)
 
 

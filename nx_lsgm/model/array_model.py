@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from ..arrays.outcomes import outcome
+from ..arrays.families import outcome
 from ..arrays.sites import site_covariates, site_values
 from ..arrays.terms import term_names
 from ..arrays.weights import Custom, array_operator, custom_term
@@ -16,18 +16,18 @@ from ..results.tables import label_index
 from .specification import Model, check_terms
 
 
-def specify_arrays(y: Any, X: Any, W: Any, family: str) -> tuple[Model, pd.Index]:
+def specify_arrays(y: Any, X: Any, W: Any, family: str, **options: Any) -> tuple[Model, pd.Index]:
     """The model, and the labels of its sites. Raises unless the data determine the parameters."""
-    kind, terms = outcome(family), [custom_term(matrix) for matrix in _as_list(W)]
+    kind, terms = outcome(family, **options), [custom_term(matrix) for matrix in _as_list(W)]
     if not hasattr(y, "__len__") or isinstance(y, str):
         raise InputError(f"y must be an array with one value a site, not {type(y).__name__}.")
     operators = [array_operator(term, len(y)) for term in terms]
     design, names, labels = site_covariates(X, len(y), _shared_labels(terms))
-    values = site_values(y, labels)
+    values = site_values(kind.site_codes(y), labels)
     encoded = kind.encode(values, lambda site: repr(labels[site : site + 1].tolist()[0]))
     kind.check_estimable(design, values, names, None)
     check_terms(operators, term_names(terms, names))
-    system = ListedSystem(kind.family(), design, operators)
+    system = ListedSystem(kind.family(operators), design, operators)
     return Model(system, encoded, kind, kind.names(names), [*terms], len(values)), labels
 
 

@@ -1,6 +1,7 @@
 """Fitting a local structure graph model."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import networkx as nx
@@ -29,6 +30,8 @@ def fit(
     bipartite: Hashable = None,
     family: str = "bernoulli",
     weight: str | None = None,
+    levels: Sequence[Any] | None = None,
+    bound: int | None = None,
     method: str = "calibrated",
     draws: int | None = None,
     burn_in: int | None = None,
@@ -59,8 +62,18 @@ def fit(
     bipartite : hashable, optional
         The node attribute that holds each node's side; True stands for ``"bipartite"``. Only
         dyads that cross sides are then at risk.
-    family, weight : str
-        The distribution of a tie's value, and the edge attribute that holds the value.
+    family : {"bernoulli", "gaussian", "poisson", "ordinal", "multinomial"}
+        The distribution of a tie's value: present or absent, any number, a count, a grade or a
+        kind. The right side above is then the mean, the log mean, the log odds of each grade
+        against the one below, or those of each kind against no edge; κ is the mean at η = 0.
+    weight : str, optional
+        The edge attribute that holds the value: for valued ties, "weight" by default. An absent
+        edge is zero, or the base category.
+    levels : sequence, optional
+        The grades from the lowest up, or the kinds. No edge comes first, unless a 0 places it.
+        By default, the values found, sorted; grades must then be whole numbers.
+    bound : int, optional
+        The largest count of "poisson". By default, one too far out to affect independent dyads.
     method : {"calibrated", "mple"}
         "calibrated" inverts a simulated test of each η, so that intervals and p-values hold their
         level. "mple" is the maximum pseudolikelihood and parametric bootstrap of [1]_, but with
@@ -121,6 +134,8 @@ def fit(
             weight=weight,
             missing=missing,
             to_fit=True,
+            levels=levels,
+            bound=bound,
         )
         return _fitted(model, method, options, formula)
 
@@ -131,6 +146,8 @@ def fit_arrays(
     W: Any,
     *,
     family: str = "bernoulli",
+    levels: Sequence[Any] | None = None,
+    bound: int | None = None,
     method: str = "calibrated",
     draws: int | None = None,
     burn_in: int | None = None,
@@ -150,7 +167,7 @@ def fit_arrays(
     W : matrix, or list of matrices
         Each is dense, sparse, a DataFrame or a graph on the sites, symmetric with a zero diagonal.
         Labelled inputs are matched by label, and others by position.
-    family, method, draws, burn_in, thin, seed, n_jobs, progress
+    family, levels, bound, method, draws, burn_in, thin, seed, n_jobs, progress
         As for `fit`.
 
     Returns
@@ -168,7 +185,7 @@ def fit_arrays(
     """
     options = _options(method, draws, burn_in, thin, seed, n_jobs, progress)
     with one_blas_thread():
-        model, labels = specify_arrays(y, X, W, family)
+        model, labels = specify_arrays(y, X, W, family, levels=levels, bound=bound)
         return _fitted(model, method, options, None, labels)
 
 
@@ -201,6 +218,7 @@ def _fitted(
         )
     else:
         estimates = estimator.mple(optima.summits[0].params, options)
+    model = replace(model, system=estimator.fitted_system(estimates.params))
     diagnostics = diagnose(model, estimator, estimates, optima, options.rng)
     for finding in diagnostics.findings:
         if finding.category is not None:

@@ -1,6 +1,7 @@
 """Networks drawn from a local structure graph model with given parameters."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import networkx as nx
@@ -8,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from ..arrays.attributes import suggestion
-from ..arrays.graph import Panel
+from ..arrays.graph import Panel, as_panel, is_panel
 from ..arrays.options import Seed
 from ..errors import InputError
 from ..numerics.parallel import one_blas_thread
 from ..results.draws import Run, networks
-from .specification import specify
+from .specification import Model, specify
 
 __all__ = ["simulate"]
 
@@ -32,6 +33,9 @@ def simulate(
     bipartite: Hashable = None,
     family: str = "bernoulli",
     weight: str | None = None,
+    levels: Sequence[Any] | None = None,
+    bound: int | None = None,
+    scale: float | None = None,
     missing: str = "raise",
     seed: Seed = None,
     n_jobs: int | None = None,
@@ -55,8 +59,12 @@ def simulate(
     fixed_edges : bool
         If False, a Gibbs sampler starts from independent ties at κ. If True, a chain starts from
         ``G`` and swaps ties with non-ties, so that every draw has as many edges as ``G``; in a
-        panel, as many in all periods together.
-    formula, dependence, dyads, bipartite, family, weight, missing, seed, n_jobs, progress
+        panel, as many in all periods together. Valued ties exchange their values.
+    scale : float, optional
+        For "gaussian", the conditional variance: 1 by default, or a fit's ``scale``.
+    family, weight, levels, bound
+        As for `fit`. The draws carry their values under ``weight``.
+    formula, dependence, dyads, bipartite, missing, seed, n_jobs, progress
         As for `fit`.
 
     Returns
@@ -78,6 +86,8 @@ def simulate(
     ([78, 78], {'club': 'Mr. Hi'})
     """
     run = Run.checked(draws, burn_in, thin, fixed_edges, seed, n_jobs, progress)
+    if family != "bernoulli" and not run.fixed and "lagged" not in str(formula):
+        G = _without_bare_edges(G, weight or "weight")
     with one_blas_thread():
         model = specify(
             G,
@@ -89,8 +99,37 @@ def simulate(
             weight=weight,
             missing=missing,
             to_fit=False,
+            levels=levels,
+            bound=bound,
+            scale=scale,
         )
-        return networks(model, model.system.from_user(_in_order(params, model.names)), run)
+        inner = model.system.from_user(_in_order(params, model.names))
+        return networks(model if model.outcome.is_binary else _ready(model, inner), inner, run)
+
+
+def _without_bare_edges(G: nx.Graph | Panel, weight: str) -> nx.Graph | Panel:
+    """Edges that carry no values say nothing to a free chain."""
+    panel = as_panel(G)
+    if any(weight in edge for H in panel.values() for *_, edge in H.edges.data()):
+        return G
+    bare = {period: nx.create_empty_copy(H) for period, H in panel.items()}
+    return bare if is_panel(G) else bare[None]
+
+
+def _ready(model: Model, params: np.ndarray) -> Model:
+    """The model, with a family that has a joint distribution at the inner ``params``."""
+    system, (beta, eta) = model.system, np.split(params, [len(model.covariates)])
+    region = system.family.region
+    if region is not None and (reach := region.reach(eta)) >= 1 - 1e-6:
+        limits = ", ".join(
+            f"{n} = {v:.6g}" for n, v in zip(model.dependence, eta / reach, strict=True)
+        )
+        raise InputError(
+            f"Gaussian ties have no joint distribution at this η, because I − ηW is not positive "
+            f"definite. Stay short of {limits}."
+        )
+    family = model.outcome.family_at(system.family, beta @ system.rows(model.y).X)
+    return replace(model, system=system.with_family(family))
 
 
 def _in_order(params: Any, names: list[str]) -> np.ndarray:

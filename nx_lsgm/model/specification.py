@@ -1,7 +1,7 @@
 """A model set up on data: what `fit` estimates and `simulate` draws from."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,13 +10,14 @@ import numpy as np
 import pandas as pd
 
 from ..arrays.dyads import DyadSet, dyad_set
+from ..arrays.families import outcome
 from ..arrays.formula import design
 from ..arrays.graph import Panel
 from ..arrays.networks import Blank, Ties
 from ..arrays.options import check_choice, require_memory
-from ..arrays.outcomes import Outcome, outcome
+from ..arrays.outcomes import Outcome
 from ..arrays.terms import Term, as_terms, term_names
-from ..errors import NotEstimableError
+from ..errors import InputError, NotEstimableError
 from ..numerics.lsgm.system import ListedSystem, System
 from ..numerics.operators.base import Operator
 from ..numerics.rank import dependent_columns
@@ -57,8 +58,10 @@ class Model:
     def network(self, y: Any) -> Any:
         """A configuration in the form of the input: a graph, a panel or an array."""
         if self.blank is None:
-            return self.outcome.decode(y)
-        return self.blank.filled(self.ties(y), self.outcome.weight)
+            return self.outcome.labelled(self.outcome.decode(y))
+        ties = self.ties(y)
+        ties = ties._replace(value=self.outcome.labelled(ties.value))
+        return self.blank.filled(ties, self.outcome.weight)
 
     @cached_property
     def _left_out(self) -> Ties:
@@ -81,11 +84,14 @@ def specify(
     weight: str | None,
     missing: str,
     to_fit: bool,
+    **family_options: Any,
 ) -> Model:
     """With ``to_fit``, raise unless the data can determine the parameters."""
     check_choice("missing", missing, ("raise", "drop"))
-    terms, kind = as_terms(dependence), outcome(family)
-    listed, dropped = dyad_set(data, dyads, bipartite=bipartite, weight=weight), {}
+    terms, kind = as_terms(dependence), outcome(family, weight, **family_options)
+    codes = kind.edge_codes(data)
+    listed = dyad_set(data, dyads, bipartite=bipartite, weight=kind.weight, codes=codes)
+    listed, dropped = replace(listed, kinds=kind.kinds()), {}
     for term in terms:
         keep = term.usable(listed, missing)
         if not keep.all():
@@ -104,9 +110,14 @@ def specify(
     if to_fit:
         kind.check_estimable(covariates.X, listed.y, covariates.names, None)
     operators = [term.operator(listed) for term in terms]
+    for term, operator in zip(terms, operators, strict=True):
+        if not (kind.is_binary or operator.is_linear):
+            raise InputError(
+                f"{term.name}() is for binary ties, not family={family!r}. Use shared_node()."
+            )
     if to_fit:
         check_terms(operators, term_names(terms))
-    system = ListedSystem(kind.family(), covariates.X, operators)
+    system = ListedSystem(kind.family(operators), covariates.X, operators)
     names, dropped = kind.names(covariates.names), dropped | covariates.dropped
     return Model(system, y, kind, names, terms, len(listed), listed, Blank(listed), dropped)
 

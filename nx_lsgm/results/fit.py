@@ -11,7 +11,7 @@ from scipy import special
 from ..arrays.options import Seed, check_alpha
 from ..display.fit_text import Summary, interpretation, summary
 from ..display.report_data import plain
-from ..errors import InputError
+from ..errors import InputError, UndefinedError
 from .diagnostics import Diagnostics
 from .draws import Run, networks
 from .tables import label_index
@@ -62,6 +62,22 @@ class Fit:
         return self._model.system.family.name
 
     @property
+    def scale(self) -> float:
+        """For "gaussian", the variance of a tie's value given all others. Otherwise 1."""
+        family = self._model.system.family
+        return family.scale * family.unit**2
+
+    @property
+    def bound(self) -> int | None:
+        """For "poisson", the count at which the distribution is truncated."""
+        return getattr(self._model.system.family, "bound", None)
+
+    @property
+    def levels(self) -> list[str]:
+        """For "ordinal" and "multinomial", the names of the levels, the base first."""
+        return self._model.outcome.level_names()
+
+    @property
     def dependence_names(self) -> list[str]:
         return list(self._model.dependence)
 
@@ -87,7 +103,8 @@ class Fit:
         """Each local maximum of the pseudolikelihood with its ``log_pl``, the chosen one first."""
         found = [(self._estimates.params, self.log_pl)]
         if self._optima is not None:
-            found = [(summit.params, summit.value) for summit in self._optima.summits]
+            family, y = self._optima.family, self._model.y
+            found = [(s.params, family.log_density(s.value, y)) for s in self._optima.summits]
         rows = [[*self._model.system.to_user(params), value] for params, value in found]
         return pd.DataFrame(rows, columns=[*self._model.names, "log_pl"], dtype=float)
 
@@ -147,6 +164,10 @@ class Fit:
         table = pd.DataFrame({"lower": self.params - margin, "upper": self.params + margin})
         for name, curve in zip(self.dependence_names, self._estimates.curves, strict=False):
             table.loc[name] = (-np.inf, np.inf) if curve is None else curve.interval(alpha)
+        if (region := self._model.system.family.region) is not None:
+            eta = self._estimates.params[len(self._model.covariates) :]
+            for k, name in enumerate(self.dependence_names):
+                table.loc[name] = region.clipped(eta, k, *table.loc[name])
         return table
 
     def odds_ratios(self, alpha: float = 0.05) -> pd.DataFrame:
@@ -154,7 +175,10 @@ class Fit:
 
         For a covariate, the factor by which one unit multiplies the baseline odds of a tie. For a
         term, the factor by which one more tie at weight 1 multiplies the conditional odds.
+        For "poisson" these are ratios of mean counts. A Gaussian fit has none.
         """
+        if self.family == "gaussian":
+            raise UndefinedError("A Gaussian fit has no odds: `params` are changes in the mean.")
         table = pd.concat([self.params.rename("odds_ratio"), self.conf_int(alpha)], axis=1)
         with np.errstate(over="ignore"):
             return np.exp(table)
@@ -194,6 +218,9 @@ class Fit:
             {
                 "method": self.method,
                 "family": self.family,
+                "scale": self.scale,
+                "bound": self.bound,
+                "levels": self.levels,
                 "formula": self.formula,
                 "dependence": self.dependence_names,
                 "nobs": self.nobs,

@@ -5,12 +5,15 @@ sites of layer 0, then of layer 1, and so on. Dependence acts on the first ``cou
 """
 
 from abc import ABC, abstractmethod
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from ..generic import implements
 from .streams import uniform
+
+if TYPE_CHECKING:
+    from .region import Region
 
 
 class Moments(NamedTuple):
@@ -32,6 +35,13 @@ class Family(ABC):
     layers = 1
     coupled = 1
     scale = 1.0  # the log density is (value · natural - log_normalizer) / scale
+    unit = 1.0  # of y, in the user's units
+    has_scale = False  # whether it is free
+    region: "Region | None" = None  # where η must stay, if it may not be anything
+    # What the search for the pseudolikelihood's maxima must know:
+    steepest = 0.25  # the largest slope of a mean in its natural parameter
+    halfway = 0.5  # between the least value and the greatest
+    stride = 1.0  # how long a step may be, relative to a logit's
 
     @abstractmethod
     def moments(self, natural: np.ndarray) -> Moments:
@@ -50,6 +60,18 @@ class Family(ABC):
         step = 1e-5 / max(np.abs(along).max(), 1e-300)
         ahead, behind = (self.moments(natural + s * along).variance for s in (step, -step))
         return (ahead - behind) / (2 * step)
+
+    def trial_levels(self, logits: np.ndarray, observed: float) -> np.ndarray:
+        """Baselines worth trying: a binary tie's ``logits``, for data at the ``observed`` one."""
+        return logits
+
+    def is_plausible(self, baseline: np.ndarray, y: np.ndarray) -> bool:
+        """Whether a maximum with this baseline describes the data, and not the family's bound."""
+        return True
+
+    def log_density(self, value: float, y: np.ndarray) -> float:
+        """A log pseudolikelihood's ``value``, with the parts that no coefficient changes."""
+        return value
 
     def rescaled(self, residuals: np.ndarray) -> "Family":
         """This family with its ``scale``, if it has a free one, fitted to the residuals."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .family import Family
 from .linearized import Linearized, level_direction, level_scan
 from .newton import Summit, ascend, positive_inverse
 from .pseudolikelihood import Linear, Pseudolikelihood, climb
@@ -15,46 +16,54 @@ class Optima(NamedTuple):
     summits: list[Summit]  # the chosen one first, then the others from the highest down
     tied: int  # how many are as high as the first, itself included
     unbounded: bool  # whether the pseudolikelihood passes them all on the way to infinity
+    family: Family  # at whose scale the summits' values were found
 
 
 def search(rows: Rows, beta: np.ndarray, linear: Linearized) -> Optima:
     """Climb from the independent fit ``beta``, and from other levels of κ."""
     start = np.concatenate([beta, np.zeros(len(rows.centrings))])
     found = [climb(rows, start)]
-    level, direction = beta @ rows.X, level_direction(rows)
-    middle = float(np.average(rows.spread(level), weights=rows.weight))
-    for shift in np.array([-5.0, -2.5, 0.0, 2.5]) - middle:
+    middle, direction = _coupled_mean(rows, rows.spread(beta @ rows.X)), level_direction(rows)
+    for shift in rows.family.trial_levels(np.array([-5.0, -2.5, 0.0, 2.5]), middle) - middle:
         found.append(climb(rows, _with_best_eta(rows, beta + shift * direction)))
     # β ↦ Xβ − ηWκ(β) can fold, so that one η fits about as well at several intercepts.
     for point in branches(rows, np.concatenate([beta, linear.eta]), linear):
         found.append(climb(rows, point))
+    found = plausible(rows, found)
     best = max(found, key=lambda summit: (summit.converged, summit.value))
     found += [climb(rows, point) for point in branches(rows, best.params, linear)]
+    found = plausible(rows, found)
 
     summits = distinct([summit for summit in found if summit.converged and _is_peak(summit)])
     top = summits[0].value if summits else -np.inf
     slack = 1e-7 + 1e-11 * abs(top)
     tied = [summit for summit in summits if summit.value > top - slack]
     # Among ties, take the baseline on the side of one half where the data are.
-    side = 1 if np.average(rows.y, weights=rows.weight) < 0.5 else -1
+    side = 1 if _coupled_mean(rows, rows.y) < rows.family.halfway else -1
     tied.sort(key=lambda summit: side * _mean_baseline(rows, summit.params))
     unbounded = not summits or max(summit.value for summit in found) > top + 1e-3
-    return Optima(tied + summits[len(tied) :], len(tied), unbounded)
+    return Optima(tied + summits[len(tied) :], len(tied), unbounded, rows.family)
 
 
 def branches(rows: Rows, params: np.ndarray, linear: Linearized) -> list[np.ndarray]:
     """Starts near each maximum over the intercept, for the slopes and η of ``params``."""
     p = len(rows.X)
-    middle = float(np.average(rows.spread(params[:p] @ rows.X), weights=rows.weight))
+    middle = _coupled_mean(rows, rows.spread(params[:p] @ rows.X))
     # No fold exists unless the terms return much of a rise in κ where κ is steepest.
     typical = linear.total_variance / rows.weighted(np.ones(len(rows.y))).sum()
-    echo = abs(params[p:] @ linear.echo) * max(0.25 / typical, 1)
-    if echo < 0.5:
+    echo = abs(params[p:] @ linear.echo) * max(rows.family.steepest / typical, 1)
+    if echo < 0.5 or not rows.family.steepest:
         return []
     reach = min(4 * echo, 1e6) + 6
     far = np.geomspace(8, max(reach, 9), 8)
     levels = np.concatenate([-far[::-1], np.linspace(-7, 7, 29), far])
+    levels = rows.family.trial_levels(levels, _coupled_mean(rows, linear.baseline))
     return level_scan(rows, params, levels - middle)
+
+
+def plausible(rows: Rows, summits: list[Summit]) -> list[Summit]:
+    family, p = rows.family, len(rows.X)
+    return [s for s in summits if family.is_plausible(s.params[:p] @ rows.X, rows.y)] or summits
 
 
 def distinct(summits: list[Summit]) -> list[Summit]:
@@ -75,7 +84,12 @@ def _is_peak(summit: Summit) -> bool:
 
 def _mean_baseline(rows: Rows, params: np.ndarray) -> float:
     kappa = rows.family.moments(params[: len(rows.X)] @ rows.X).mean
-    return float(np.average(rows.spread(kappa), weights=rows.weight))
+    return _coupled_mean(rows, rows.spread(kappa))
+
+
+def _coupled_mean(rows: Rows, values: np.ndarray) -> float:
+    coupled = len(values) // rows.family.layers * rows.family.coupled
+    return float(np.average(values[:coupled], weights=rows.weight))
 
 
 def _with_best_eta(rows: Rows, beta: np.ndarray) -> np.ndarray:

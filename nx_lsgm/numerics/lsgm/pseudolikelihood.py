@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from .family import times
+from .family import Family, times
 from .newton import Summit, ascend
 from .rows import Rows
 
@@ -28,7 +28,7 @@ class _Conditionals:
 
     def move(self, step: np.ndarray) -> tuple[float, float]:
         change = (step @ self.J) ** 2 / self.rows.family.scale
-        return float(np.sqrt(change.mean())), float(np.sqrt(change.max()))
+        return float(np.sqrt(change.mean())) / self.rows.family.stride, float(np.sqrt(change.max()))
 
 
 class Linear(_Conditionals):
@@ -58,7 +58,7 @@ class Pseudolikelihood(_Conditionals):
         p = len(rows.X)
         self.eta, self.baseline = params[p:], params[:p] @ rows.X
         self.kappa = rows.family.moments(self.baseline)
-        along = times(self.kappa.variance, rows.X) if derivatives else rows.X[:0]
+        self.along = along = times(self.kappa.variance, rows.X) if derivatives else rows.X[:0]
         self.J = np.vstack([rows.spread(rows.X), rows.observed])
         self.slopes = []  # of each term's centre in β: κ depends on β
         for k, centring in enumerate(rows.centrings):
@@ -78,6 +78,8 @@ class Pseudolikelihood(_Conditionals):
             pulls = [centring.adjoint(self.kappa.mean, residuals) for centring in rows.centrings]
             bend = rows.family.bend(self.baseline, self.eta @ pulls)
             information[:p, :p] += times(bend, rows.X) @ rows.X.T
+            for eta, centring in zip(self.eta, rows.centrings, strict=True):
+                information[:p, :p] += eta * centring.curvature(residuals, self.along)
         return self.J @ residuals, information
 
 
@@ -85,7 +87,28 @@ def climb(
     rows: Rows, start: np.ndarray, free: slice = slice(None), tolerance: float = 1e-10
 ) -> Summit:
     """The local maximum of the pseudolikelihood that lies uphill of ``start``."""
-    return ascend(partial(Pseudolikelihood, rows), start, free, tolerance)
+    summit = ascend(partial(Pseudolikelihood, rows), start, free, tolerance)
+    region, p = rows.family.region, len(rows.X)
+    if region is None or free != slice(None) or region.holds(summit.params[p:]):
+        return summit
+
+    def best_at(eta: np.ndarray) -> Pseudolikelihood:
+        return Pseudolikelihood(rows, climb(rows, np.append(start[:p], eta), slice(p)).params)
+
+    def profile(eta: np.ndarray) -> tuple[float, np.ndarray]:
+        point = best_at(eta)
+        return point.value, point.J[p:] @ point.residuals()
+
+    point = best_at(region.best_on_edge(profile, summit.params[p:]))
+    return Summit(point.params, point.value, point.information(point.J), True)
+
+
+def fitted_family(rows: Rows, params: np.ndarray) -> Family:
+    """The family with its scale, if it has a free one, fitted at ``params``."""
+    if not rows.family.has_scale:
+        return rows.family
+    point = Pseudolikelihood(rows, params, derivatives=False)
+    return rows.family.rescaled(rows.y - point.moments.mean)
 
 
 def independent(rows: Rows) -> Summit:

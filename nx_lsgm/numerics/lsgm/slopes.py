@@ -10,7 +10,7 @@ from .calibration import Reading
 from .family import times
 from .linearized import Linearized, level_direction
 from .newton import Summit, positive_inverse
-from .optima import branches, distinct
+from .optima import branches, distinct, plausible
 from .pseudolikelihood import Pseudolikelihood, climb, fitted_family
 from .rows import Rows
 
@@ -76,7 +76,7 @@ def _profiles(rows: Rows, linear: Linearized, start: np.ndarray) -> list[Summit]
     free = slice(len(rows.X))
     found = [climb(rows, start, free, 1e-6)]
     found += [climb(rows, point, free, 1e-6) for point in branches(rows, found[0].params, linear)]
-    found = distinct(found)
+    found = distinct(plausible(rows, found))
     return [summit for summit in found if summit.value > found[0].value - _NEARLY_TIED]
 
 
