@@ -95,7 +95,7 @@ def test_fit_gives_the_reference_values(run):
     out = run(f"{PAPER} --json fit.json --html fit.html -q").out
     assert re.search(r"same\(club\) +2\.92", out)
     assert "-6.015" in Path("fit.json").read_text()
-    assert "<td>same(club)</td><td>2.92</td>" in Path("fit.html").read_text("utf-8")
+    assert "<td>same(club)</td><td>2.92" in Path("fit.html").read_text("utf-8")
 
 
 def test_fit_writes_the_same_networks_for_any_jobs(run):

@@ -171,6 +171,7 @@ def test_unlike_nodes_are_not_called_alike():
         nx.Graph([(0, 0)]),
         nx.path_graph(2),
         nx.complete_graph(7),
+        nx.cycle_graph(12).to_directed(),
         nx.DiGraph([(1, "a"), ("a", (2, 3))]),
         {1: nx.empty_graph(2), 2: nx.path_graph(3), 3: nx.Graph()},
         {"only": nx.path_graph(4)},

@@ -1,16 +1,17 @@
 """``nx-lsgm fit``."""
 
-import json
 import os
 from argparse import Namespace
+from dataclasses import replace
 
 import nx_lsgm as lsgm
 
+from ..arrays.options import generator
+from ..display.report_sections import coefficient_picture
 from ..errors import InputError
 from ..files.reading import dyad_table
 from ..files.writing import network_files, network_format
-from .inputs import dependence, given, input_name, read, running
-from .messages import for_the_shell
+from .inputs import dependence, given, read, running
 from .outputs import check_outputs, deliver, result_texts
 from .parser import STANDARD_STREAM
 
@@ -24,22 +25,19 @@ def run(args: Namespace) -> None:
     if args.independent and args.terms:
         raise InputError("--independent means no dependence. Drop it, or the dependence flags.")
     terms = [] if args.independent else dependence(args)
-    data = read(args)
+    data, rng = read(args), generator(args.seed)
     options = given(args, *_OPTIONS) | running(args)
     if args.family not in (None, "bernoulli"):
         options["weight"] = "weight"
     fit = lsgm.fit(
-        data, args.formula, dependence=terms, dyads=dyad_table(data), seed=args.seed, **options
+        data, args.formula, dependence=terms, dyads=dyad_table(data), seed=rng, **options
     )
-    texts = result_texts(
-        args,
-        lambda: for_the_shell(str(fit.summary())),
-        json=lambda: json.dumps(fit.to_dict(), indent=2),
-        html=lambda: _page(fit, f"LSGM: {input_name(args)}"),
-    )
+    summary = fit.summary()
+    first, *rest = summary.sections
+    sections = [replace(first, plots=[coefficient_picture(fit)]), *rest]
+    texts = result_texts(args, summary.title, sections, fit.to_dict)
     if paths:
-        seed = None if args.seed is None else args.seed + 1  # not the stream that made the fit
-        draws = fit.simulate(len(paths), seed=seed, **given(args, "fixed_edges"))
+        draws = fit.simulate(len(paths), seed=rng, **given(args, "fixed_edges"), **running(args))
         for path, network in zip(paths, draws, strict=True):
             texts |= network_files(network, path, args.output_nodes, form)
     deliver(texts)
@@ -59,11 +57,3 @@ def _simulation_paths(args: Namespace) -> list[str]:
     stem = os.path.splitext(args.output.removesuffix(".gz"))[0]
     ending = args.output[len(stem) :]
     return [f"{stem}-{number:0{len(str(count))}}{ending}" for number in range(1, count + 1)]
-
-
-def _page(fit: "lsgm.Fit", title: str) -> str:
-    from ..display.page import page, sections_html
-    from ..display.report_sections import fit_section
-
-    section = fit_section(fit, f"{fit.nobs:,} dyads, method {fit.method}")
-    return page(title, sections_html(title, [section.reworded(for_the_shell)]))

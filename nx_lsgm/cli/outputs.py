@@ -1,13 +1,19 @@
 """Results go to files, all or none, and to standard output."""
 
+import json
 import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
+from ..display.page import page, sections_html
+from ..display.sections import Section, sections_text
 from ..errors import InputError
 from ..files.atomic import PathLike, write_files
+from .inputs import input_name
+from .messages import for_the_shell
 from .parser import STANDARD_STREAM
 
 
@@ -35,11 +41,17 @@ def check_outputs(args: Namespace, paths: Iterable[str | None]) -> None:
 
 
 def result_texts(
-    args: Namespace, text: Callable[[], str], **forms: Callable[[], str]
+    args: Namespace, title: str, sections: Iterable[Section], data: Callable[[], Any]
 ) -> dict[PathLike, str]:
-    """Each form whose flag was given, by destination, and the text if standard output is free."""
-    wanted = {getattr(args, flag): form for flag, form in forms.items() if getattr(args, flag)}
-    return {path: form() + "\n" for path, form in ({STANDARD_STREAM: text} | wanted).items()}
+    """Each form that was asked for, by destination. Text has standard output if it is free."""
+    title = f"{title}: {input_name(args)}"
+    shown = [section.reworded(for_the_shell) for section in sections]
+    texts: dict[PathLike, str] = {STANDARD_STREAM: sections_text(title, shown)}
+    if args.json is not None:
+        texts[args.json] = json.dumps(data(), indent=2, allow_nan=False)
+    if args.html is not None:
+        texts[args.html] = page(title, sections_html(title, shown))
+    return {path: text + "\n" for path, text in texts.items()}
 
 
 def deliver(texts: Mapping[PathLike, str]) -> None:

@@ -4,12 +4,9 @@ import warnings
 from argparse import Namespace
 from dataclasses import replace
 
-from ..display.page import page, sections_html
-from ..display.sections import sections_text
 from ..errors import DataWarning
 from ..measures.report import report
-from .inputs import given, input_name, read, running, without_folders
-from .messages import for_the_shell
+from .inputs import given, read, running, without_folders
 from .outputs import check_outputs, deliver, result_texts
 
 
@@ -19,12 +16,4 @@ def run(args: Namespace) -> None:
         data = read(args)
     found = report(data, **given(args, "attributes", "time", "model", "seed"), **running(args))
     found = replace(found, notes=tuple(without_folders(args, note) for note in found.notes))
-    title, sections = f"Network report: {input_name(args)}", found.sections(for_the_shell)
-    deliver(
-        result_texts(
-            args,
-            lambda: sections_text(title, sections),
-            json=found.to_json,
-            html=lambda: page(title, sections_html(title, sections)),
-        )
-    )
+    deliver(result_texts(args, "Network report", found.sections(), found.to_dict))

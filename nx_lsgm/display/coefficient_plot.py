@@ -68,7 +68,7 @@ def plot_coefficients(
         for row, term in enumerate(shown):
             if term in table.index:
                 figures[row + shift] = _draw(ax, row + shift, table.loc[term], limits, colour)
-    ax.set_yticks(range(len(shown)), map(plain_label, shown))
+    ax.set_yticks(range(len(shown)), [plain_label(term, 36) for term in shown])
     ax.set(xlim=limits, ylim=(len(shown) - 0.5, -0.5))
     ax.set_xlabel(f"Estimate and {100 * (1 - alpha):g}% interval")
     right = ax.secondary_yaxis("right")

@@ -69,7 +69,7 @@ def number(value: float) -> str:
 
 
 def _pvalue(value: float) -> str:
-    return "undefined" if np.isnan(value) else f"{value:.2g}"
+    return "undefined" if np.isnan(value) else "<0.0001" if value < 1e-4 else f"{value:.2g}"
 
 
 def _period(period: Any) -> str:
@@ -203,28 +203,32 @@ def _mixing_sentence(result: Homophily) -> str:
 
 
 def _model(report: Report) -> Section:
-    title = "Dependence among ties (LSGM)"
-    if report.fit is None:
-        return Section("model", title)
-    section = fit_section(report.fit, title)
-    if report.formula not in ("1", "lagged()"):
-        section.remarks.append(
-            "The attributes are in the model because they showed homophily above, so their "
-            "p-values are no fresh evidence."
-        )
-    return section
-
-
-def fit_section(fit: Fit, title: str) -> Section:
-    """A fit's meaning, coefficients, diagnostics and plot."""
+    section, fit = Section("model", "Dependence among ties (LSGM)"), report.fit
+    if fit is None:
+        return section
     interval = fit.conf_int()
     grid = [["", "estimate", "95% interval", "p"]]
     for name, estimate in fit.params.items():
         span = " to ".join(map(number, interval.loc[name]))
         grid.append([str(name), number(estimate), span, _pvalue(fit.pvalues[name])])
-    findings, remarks = list(fit.interpretation.values()), list(fit.diagnostics.sentences)
-    plot = ("The coefficients with their 95% intervals", lambda ax: plot_coefficients(fit, ax=ax))
-    return Section("model", title, findings, [grid], remarks, [plot])
+    section.findings.extend(fit.interpretation.values())
+    section.tables.append(grid)
+    section.remarks.extend(fit.diagnostics.sentences)
+    section.remarks.append(
+        "Coefficients are on the log odds of a tie. Differences among nodes that the model leaves "
+        "out, such as how active they are, can look like dependence."
+    )
+    if report.formula not in ("1", "lagged()"):
+        section.remarks.append(
+            "The attributes are in the model because they showed homophily above, so their "
+            "p-values are no fresh evidence."
+        )
+    section.plots.append(coefficient_picture(fit))
+    return section
+
+
+def coefficient_picture(fit: Fit) -> Plot:
+    return "The coefficients with their 95% intervals", lambda ax: plot_coefficients(fit, ax=ax)
 
 
 def _trends(report: Report) -> Section | None:

@@ -39,7 +39,8 @@ def plot_mixing(result: Homophily, ax: "Axes | None" = None) -> "Axes":
     shown = np.sort(np.argsort(-(rows + columns), kind="stable")[:MOST_GROUPS])
     shares = shares[np.ix_(shown, shown)]
     excess = 100 * (shares - np.outer(rows[shown], columns[shown]))
-    limit = max(np.abs(excess).max(), 1e-3)
+    # The floor keeps a slight excess pale.
+    limit = max(np.abs(excess).max(), 15 * rows.max() * columns.max())
 
     ax = axes_or_new(ax)
     image = ax.imshow(excess, cmap="RdBu", vmin=-limit, vmax=limit, aspect="auto")

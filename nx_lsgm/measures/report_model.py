@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 FEWEST_TIES = 10
 MOST_COVARIATES = 3
 MOST_MISSING = 0.1
-MOST_LISTED_DYADS = 200_000
+MOST_LISTED_DYADS = 500_000
 MOST_TIES = 200_000
 _BY_HAND = "To wait for it, use fit."
 
@@ -34,6 +34,9 @@ def fit_default_model(
     if ties < FEWEST_TIES:
         raise UndefinedError(f"It needs {FEWEST_TIES} ties, and the network has {ties}.")
     directed = next(iter(edges.values())).directed
+    graphs = list(as_panel(data).values())
+    if directed and all(G.has_edge(v, u) for G in graphs for u, v in G.edges):
+        raise UndefinedError("Every tie is returned, so model the network as undirected.")
     dyads = sum(len(e.nodes) * (len(e.nodes) - 1) for e in edges.values()) // (1 if directed else 2)
     if options["dyads"] is not None:
         dyads = len(options["dyads"])
@@ -46,7 +49,7 @@ def fit_default_model(
     from ..model.fitting import fit
     from ..model.terms import reciprocal, shared_node
 
-    terms, left_out = _covariates(list(as_panel(data).values()), tests, listed)
+    terms, left_out = _covariates(graphs, tests, listed)
     if len(edges) > 1:
         terms.insert(0, "lagged()")
     dependence = [shared_node(), *[reciprocal()] * (directed and listed)]

@@ -70,11 +70,11 @@ class Report:
     notes: tuple[str, ...]
     skipped: tuple[Skipped, ...]
 
-    def sections(self, reword: Callable[[str], str] = str) -> list[Section]:
-        """The report as headings, sentences, tables and plots. ``reword`` edits the sentences."""
+    def sections(self) -> list[Section]:
+        """The report as headings, sentences, tables and plots."""
         from ..display.report_sections import report_sections
 
-        return [section.reworded(reword) for section in report_sections(self)]
+        return report_sections(self)
 
     def to_text(self, title: str = _TITLE) -> str:
         """The report as it prints."""
