@@ -59,10 +59,12 @@ from .results.attachment import Attachment as Attachment
 from .results.attachment import AttachmentKernel as AttachmentKernel
 from .results.baseline import RandomGraphTest as RandomGraphTest
 from .results.contingent import ContingentHomophily as ContingentHomophily
+from .results.diagnostics import Diagnostics as Diagnostics
 from .results.fit import Fit as Fit
 from .results.fit import compare as compare
 from .results.formation import FormationLogit as FormationLogit
 from .results.formation import OverlapModel as OverlapModel
+from .results.gof import GoodnessOfFit as GoodnessOfFit
 from .results.homophily import Homophily as Homophily
 from .results.power_law import DegreeTest as DegreeTest
 from .results.power_law import PowerLaw as PowerLaw

@@ -1,18 +1,30 @@
 """A fitted LSGM in words and as a table."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..results.report import LEVEL
 from .page import sections_html
-from .sections import Section, sections_text
+from .sections import Grid, Section, sections_text
 
 if TYPE_CHECKING:
     from ..arrays.terms import Term
     from ..results.fit import Fit
 
-LEVEL = 0.05
+_SMALLEST_P = 0.001  # a simulated tail is only extrapolated beyond this
+_CALIBRATED = (
+    "Each η has the interval and p-value of a simulated test, and they agree. MPLE is the maximum "
+    "pseudolikelihood estimate of Chyzh and Kaiser, for comparison."
+)
+_BOOTSTRAP = (
+    "Standard errors are the spread of a parametric bootstrap. For η they, and the interval, can "
+    "suggest dependence where there is none: go by its p-value, which comes from simulation "
+    "under no dependence."
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,25 +40,79 @@ class Summary:
     def _repr_html_(self) -> str:
         return sections_html(self.title, self.sections)
 
+    def __contains__(self, text: str) -> bool:
+        return text in repr(self)
+
     as_text, as_html = __repr__, _repr_html_
 
 
-def interpretation(name: str, term: "Term", eta: float, pvalue: float) -> str:
-    sign, meaning = ("positive", term.meanings[0]) if eta > 0 else ("negative", term.meanings[1])
+def interpretation(name: str, term: Term, eta: float, pvalue: float, tested: float) -> str:
+    """``tested`` has the sign of η that the test favours, and is 0 with no information."""
+    sign, meaning = _direction(term, eta)
     if np.isnan(pvalue):
-        return f"{name}: η was not tested. A {sign} η would mean {meaning}."
+        return f"{name} was not tested. If real, its {sign} η would mean {meaning}."
+    if not tested and pvalue == 1:
+        return f"{name}: these data cannot show whether there is clustering or balancing."
+    evidence = f"p {'' if pvalue < _SMALLEST_P else '= '}{format_pvalue(pvalue)}"
     if pvalue >= LEVEL:
-        return f"{name}: no evidence of dependence (p = {pvalue:.2g})."
-    return f"{name}: η is {sign}, which means {meaning}."
+        return (
+            f"{name} shows no clear dependence ({evidence}). If real, its {sign} η would mean "
+            f"{meaning}."
+        )
+    if tested * eta < 0:
+        return (
+            f"{name} has a {sign} estimate, which misleads: the test ({evidence}) finds "
+            f"{_direction(term, tested)[1]}."
+        )
+    return f"{name} has a {sign} η ({evidence}), which means {meaning}."
 
 
-def summary(fit: "Fit", alpha: float) -> Summary:
-    table = fit.table(alpha)
-    grid = [
-        ["", *table.columns],
-        *([str(n), *(f"{v:.4g}" for v in r)] for n, r in table.iterrows()),
-    ]
-    findings = list(fit.interpretation.values())
-    return Summary(
-        "LSGM", [Section("fit", "Estimates", findings, [grid], fit.diagnostics.sentences)]
-    )
+def _direction(term: Term, eta: float) -> tuple[str, str]:
+    return ("positive", term.meanings[0]) if eta > 0 else ("negative", term.meanings[1])
+
+
+def summary(fit: Fit, alpha: float, data: str) -> Summary:
+    """``data`` says what the model was fitted to."""
+    checked = fit.diagnostics
+    if not fit.dependence_names:
+        title, remarks = "Independent ties, by maximum likelihood", []
+    elif checked.calibrated:
+        title, remarks = "Calibrated estimates", [_CALIBRATED]
+    else:
+        title, remarks = "Maximum pseudolikelihood", [_BOOTSTRAP] * bool(fit.draws)
+    kind = "pseudolikelihood" if fit.dependence_names else "likelihood"
+    fitted = f"{data} Family: {fit.family}. Log {kind}: {fit.log_pl:,.2f}."
+    sections = [Section("estimates", title, [], [_grid(fit, alpha)], [fitted, *remarks])]
+    if fit.dependence_names:
+        sections.append(Section("dependence", "Dependence", list(fit.interpretation.values())))
+    if checked.sentences:
+        sections.append(Section("diagnostics", "Diagnostics", checked.sentences))
+    return Summary("Local structure graph model", sections)
+
+
+def _grid(fit: Fit, alpha: float) -> Grid:
+    table, terms = fit.table(alpha), fit.diagnostics.terms
+    if fit.diagnostics.calibrated:
+        table.loc[terms.index[~terms["informative"]], "estimate"] = np.nan
+    columns = {"estimate": table["estimate"].map(figure)}
+    if fit.draws or not fit.dependence_names:
+        ends = zip(table["lower"].map(figure), table["upper"].map(figure), strict=True)
+        columns["SE"] = table["se"].map(figure)
+        columns[f"{100 * (1 - alpha):g}% interval"] = [a and f"{a} to {b}" for a, b in ends]
+        columns["p"] = table["pvalue"].map(format_pvalue)
+    if fit.diagnostics.calibrated:
+        columns["MPLE"] = table["mple"].map(figure)
+    return [["", *columns], *map(list, zip(table.index, *columns.values(), strict=True))]
+
+
+def figure(value: float) -> str:
+    """Four digits, and a blank for NaN."""
+    if np.isnan(value):
+        return ""
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value + 0.0:.4g}"
+
+
+def format_pvalue(value: float) -> str:
+    if np.isnan(value):
+        return ""
+    return f"< {_SMALLEST_P}" if value < _SMALLEST_P else f"{value:.3f}"

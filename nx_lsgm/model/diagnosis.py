@@ -1,9 +1,170 @@
-"""What a fit should tell its user, measured."""
+"""The checks that every fit runs on itself. Each is budgeted by steps, and none by the clock."""
 
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from ..numerics.lsgm import stability
+from ..numerics.lsgm.curve import Curve
+from ..numerics.lsgm.estimation import Estimates, Estimator
+from ..numerics.lsgm.optima import Optima
+from ..numerics.lsgm.persistence import Persistence, persistence
+from ..numerics.lsgm.pseudolikelihood import Pseudolikelihood
+from ..numerics.lsgm.simulation import Sampler
+from ..numerics.lsgm.spectrum import Spectrum
+from ..numerics.lsgm.system import ListedSystem
 from ..results.diagnostics import Diagnostics
+from ..results.draws import FAR_FROM_DATA, is_binary
+from .phase_names import contrast_phases, density_phases
+from .specification import Model
+
+_TERM = {
+    "informative": True,
+    "bounded": True,
+    "lower": np.nan,
+    "upper": np.nan,
+    "clustering": np.nan,
+    "balancing": np.nan,
+    "balancing_undetectable": False,
+    "abrupt": False,
+    "mc_error": np.nan,
+    "effective_draws": np.nan,
+}
+_NO_PHASES = pd.DataFrame({"observed": np.empty(0, bool)}, pd.Index([], name="phase"))
 
 
-def diagnose(model: Any, estimator: Any, estimates: Any, optima: Any, rng: Any) -> Diagnostics:
-    return Diagnostics()
+def diagnose(
+    model: Model, estimator: Estimator, estimates: Estimates, optima: Optima | None, rng: Any
+) -> Diagnostics:
+    listed = isinstance(model.system, ListedSystem)
+    found: dict[str, Any] = {
+        "calibrated": bool(estimates.curves),
+        "binary": is_binary(model),
+        "dropped": dict(model.dropped),
+        "lagged": "no previous period" in model.dropped,
+        "self_loops": 0 if model.dyads is None else model.dyads.self_loops,
+        "persistence": _persistence(model, estimator, estimates.params) if listed else None,
+    }
+    spectrum = None
+    if optima is not None:
+        found |= _maxima(optima, estimates, len(estimator.beta)) | _bootstrap(estimates)
+        found["approximations"] = _approximations(model, estimator, estimates)
+        if listed and (estimates.draws or stability.is_quick(model.size)):
+            system, rows = estimator.for_chains
+            assert isinstance(system, ListedSystem)
+            spectrum = Spectrum(system, rows, estimator.beta)
+            found |= _degeneracy(model, estimator, estimates, rng)
+            found["phases"] = _phases(model, estimator, estimates, spectrum, rng)
+    by_term = [_term(model, k, estimates, spectrum) for k in range(len(model.terms))]
+    terms = pd.DataFrame(by_term, model.dependence, list(_TERM))
+    if terms["effective_draws"].count():
+        found["effective_draws"] = float(terms["effective_draws"].min())
+    return Diagnostics(terms, **found)
+
+
+def _term(model: Model, k: int, estimates: Estimates, spectrum: Spectrum | None) -> dict[str, Any]:
+    row, sign = dict(_TERM), model.terms[k].clustering_sign
+    if spectrum is not None:
+        row["balancing"], row["clustering"] = spectrum.critical(k)[::sign]
+    if estimates.signs is not None:
+        row["informative"] = bool(estimates.signs[k])
+    if not estimates.curves:
+        return row
+    if (curve := estimates.curves[k]) is None:
+        return row | {"informative": False, "bounded": False, "lower": -np.inf, "upper": np.inf}
+    eta, ends = curve.estimate(), curve.interval(0.05)
+    balancing_end, clustering_end = ends[::sign]
+    row["lower"], row["upper"] = ends
+    row["bounded"], row["abrupt"] = np.isfinite(curve.crossing(0.5)), not isinstance(curve, Curve)
+    past = np.isinf(balancing_end) or sign * balancing_end < sign * row["balancing"]
+    row["balancing_undetectable"] = past and sign * clustering_end >= 0
+    if row["bounded"]:
+        row["mc_error"] = curve.error(eta)
+        row["effective_draws"] = curve.effective(eta) if isinstance(curve, Curve) else np.nan
+    return row
+
+
+def _maxima(optima: Optima, estimates: Estimates, p: int) -> dict[str, Any]:
+    summits = optima.summits
+    gaps = [
+        max(summits[0].value - rival.value, 0.0)
+        for rival in summits[1:]
+        if (rival.params[p:] * summits[0].params[p:] < 0).any()
+    ]
+    return {
+        "maxima": len(summits),
+        "tied_maxima": optima.tied,
+        "rival_gap": min(gaps, default=None),
+        "separated": optima.unbounded,
+        "branches": estimates.branches if estimates.curves else optima.tied,
+    }
+
+
+def _bootstrap(estimates: Estimates) -> dict[str, Any]:
+    if (drawn := estimates.bootstrap) is None:
+        return {}
+    return drawn.plan._asdict() | {
+        "draws": len(drawn.estimates),
+        "failed_refits": int(np.isnan(drawn.estimates[:, 0]).sum()),
+        "effective_draws": drawn.draws.effective,
+    }
+
+
+def _approximations(model: Model, estimator: Estimator, estimates: Estimates) -> dict[str, str]:
+    everywhere = model.system.approximations
+    in_chains = estimator.for_chains[0].approximations if estimates.draws else everywhere
+    found = {}
+    for name, always, chained in zip(model.dependence, everywhere, in_chains, strict=True):
+        uses = [always] if always else []
+        uses += [f"{chained}, in the chains that test η"] if chained != always else []
+        if uses:
+            found[name] = "; ".join(uses)
+    return found
+
+
+def _degeneracy(
+    model: Model, estimator: Estimator, estimates: Estimates, rng: Any
+) -> dict[str, Any]:
+    if estimates.bootstrap is None and not stability.is_quick(model.size):
+        return {}  # a free chain costs by the dyad, and a calibrated fit does not rely on one
+    sampler = _sampler(estimator, estimates.params, fixed=False)
+    if estimates.bootstrap is None:
+        totals = stability.free_totals(sampler, rng)
+    else:
+        totals = sampler.total + estimates.bootstrap.draws.trace[:, 0]
+    far = stability.collapse(estimator.rows, estimator.beta, totals, FAR_FROM_DATA)
+    return {
+        "degenerate": far is not None,
+        "observed_edges": sampler.total,
+        "simulated_edges": float(totals.mean()) if far is None else far.reached,
+    }
+
+
+def _phases(
+    model: Model, estimator: Estimator, estimates: Estimates, spectrum: Spectrum, rng: Any
+) -> pd.DataFrame:
+    """Of the chain that the fit simulates with. Only a free one can differ in density."""
+    sampler = _sampler(estimator, estimates.params, fixed=bool(estimates.curves))
+    if not sampler.fixed and (found := stability.phases(sampler, spectrum.level, rng)):
+        return density_phases(model, found)
+    gain, direction = spectrum.weakest_contrast(estimates.params[len(estimator.beta) :])
+    if gain > 0 and (found := stability.phases(sampler, direction, rng)):
+        return contrast_phases(model, found, direction)
+    return _NO_PHASES.copy()
+
+
+def _sampler(estimator: Estimator, params: np.ndarray, fixed: bool) -> Sampler:
+    system, rows = estimator.for_chains
+    return Sampler(system, params, estimator.y, fixed, rows=rows)
+
+
+def _persistence(model: Model, estimator: Estimator, params: np.ndarray) -> Persistence | None:
+    if (dyads := model.dyads) is None or len(dyads.periods) < 2:
+        return None
+    earlier = dyads.earlier()
+    source, target = earlier[dyads.source], earlier[dyads.target]
+    wanted = np.where((source < 0) | (target < 0), -1, dyads.keys(source, target))
+    previous = pd.Index(dyads.keys(dyads.source, dyads.target)).get_indexer(wanted)
+    mean = Pseudolikelihood(estimator.rows, params, derivatives=False).moments.mean
+    return persistence(model.outcome.decode(model.y), model.outcome.decode(mean), previous)

@@ -220,9 +220,9 @@ def _fitted(
         estimates = estimator.mple(optima.summits[0].params, options)
     model = replace(model, system=estimator.fitted_system(estimates.params))
     diagnostics = diagnose(model, estimator, estimates, optima, options.rng)
-    for finding in diagnostics.findings:
-        if finding.category is not None:
-            warn(finding.sentence, finding.category)
+    for sentence, category in diagnostics.findings:
+        if category is not None:
+            warn(sentence, category)
     return Fit(
         method=method,
         formula=formula,

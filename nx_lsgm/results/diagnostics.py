@@ -1,23 +1,111 @@
-"""How far a fit can be trusted, as data and as sentences."""
+"""How far a fit can be trusted."""
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any
 
-from ..errors import LSGMWarning
+import pandas as pd
+
+from ..display.diagnostic_text import Finding, findings
+from ..display.report_data import plain
+from ..display.sections import Section, sections_text
+
+if TYPE_CHECKING:
+    from ..numerics.lsgm.persistence import Persistence
 
 
-class Finding(NamedTuple):
-    sentence: str
-    category: type[LSGMWarning] | None = None
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Diagnostics:
-    findings: tuple[Finding, ...] = ()
+    """What a fit measured about itself. None means that a check does not apply or was not run.
+
+    Attributes
+    ----------
+    sentences : list of str
+        All of the following in words, as the summary shows them.
+    warnings : list of Warning
+        Those that the fit raised.
+    terms : DataFrame
+        By dependence term: whether the data are ``informative`` on η, whether its estimate is
+        ``bounded``, its 95% interval if calibrated (``lower``, ``upper``), the critical η on the
+        ``clustering`` and the ``balancing`` side, whether ``balancing_undetectable``, whether the
+        model is ``abrupt`` in η, the ``mc_error`` and the ``effective_draws``.
+    maxima, tied_maxima : int
+        The local maxima of the pseudolikelihood, and how many are as high as the best.
+    rival_gap : float
+        How far the log pseudolikelihood of the best maximum with other signs of η falls short.
+    separated : bool
+        Whether the pseudolikelihood rises without end, so that the MPLE does not exist.
+    branches : int
+        How many values of β fit about equally well at the estimated η.
+    degenerate : bool
+        Whether a chain with a free number of edges ends far from the observed number.
+    observed_edges, simulated_edges : float
+        Those two numbers. For valued ties, the totals of the values.
+    phases : DataFrame
+        A row for each phase that chains from dispersed starts stayed in, named by what tells them
+        apart. ``observed`` marks the one nearest the data. Empty if the chains met.
+    effective_draws : float
+        How many independent draws the bootstrap, or the least precise η, rests on.
+    draws, failed_refits, burn_in, thin : int
+        Of the bootstrap.
+    settled : bool
+        False if the bootstrap's chain was too slow for its mixing to be measured.
+    persistence : Persistence
+        In a panel: the ``correlation`` of a dyad's residuals in consecutive periods, its ``z``,
+        the share of ties ``kept`` and the share ``expected``.
+    lagged : bool
+        Whether the model takes the previous period as given.
+    dropped : dict
+        How many dyads were left out, by reason.
+    self_loops : int
+    approximations : dict
+        By term, how the W that was used differs from the exact one.
+    """
+
+    terms: pd.DataFrame
+    calibrated: bool = False
+    binary: bool = True
+    maxima: int = 1
+    tied_maxima: int = 1
+    rival_gap: float | None = None
+    separated: bool = False
+    branches: int = 1
+    degenerate: bool | None = None
+    observed_edges: float | None = None
+    simulated_edges: float | None = None
+    phases: pd.DataFrame | None = None
+    effective_draws: float | None = None
+    draws: int = 0
+    failed_refits: int = 0
+    burn_in: int | None = None
+    thin: int | None = None
+    settled: bool = True
+    persistence: "Persistence | None" = None
+    lagged: bool = False
+    dropped: dict[str, int] = field(default_factory=dict)
+    self_loops: int = 0
+    approximations: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def findings(self) -> list[Finding]:
+        return findings(self)
 
     @property
     def sentences(self) -> list[str]:
         return [finding.sentence for finding in self.findings]
 
+    @property
+    def warnings(self) -> list[Warning]:
+        return [category(sentence) for sentence, category in self.findings if category]
+
     def to_dict(self) -> dict[str, Any]:
-        return {"sentences": self.sentences}
+        """Plain data, with None for NaN and infinity."""
+        data = {item.name: getattr(self, item.name) for item in fields(self)}
+        data["terms"] = self.terms.to_dict("index")
+        data["phases"] = None if self.phases is None else self.phases.to_dict("index")
+        data["persistence"] = self.persistence and self.persistence._asdict()
+        data["warnings"] = [type(warning).__name__ for warning in self.warnings]
+        return plain(data | {"sentences": self.sentences})
+
+    def __repr__(self) -> str:
+        sentences = self.sentences or ["Nothing to report."]
+        return sections_text("LSGM", [Section("diagnostics", "Diagnostics", sentences)])

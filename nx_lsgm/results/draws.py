@@ -6,10 +6,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ..arrays.options import Seed, check_choice, check_count, check_jobs, check_sweeps, generator
+from ..display.diagnostic_text import amount
+from ..display.report_sections import number
+from ..errors import ConvergenceWarning, DegeneracyWarning, warn
 from ..numerics.parallel import one_blas_thread
 
 if TYPE_CHECKING:
     from ..model.specification import Model
+
+# A free chain has collapsed once its odds of a tie are off by this factor. Dependence may move
+# them some way from κ, but a fitted model should match the data.
+FAR_FROM_DATA, FAR_FROM_BASELINE = 2.0, 3.0
 
 
 class Run(NamedTuple):
@@ -44,12 +51,37 @@ def sample(
     use: Callable[[Any], Any],
     independent: np.ndarray | None = None,
 ) -> list[Any]:
-    """``use`` of each draw at the inner ``params``."""
+    """``use`` of each draw at the inner ``params``.
+
+    A fit gives the β of its ``independent`` model, and its chains start from the data.
+    """
     from ..numerics.lsgm.simulation import Sampler, draw, schedule
+    from ..numerics.lsgm.stability import collapse
 
     with one_blas_thread():
         fresh = independent is None and not run.fixed
         sampler = Sampler(model.system, params, model.y, run.fixed, fresh)
         plan = schedule(sampler, run.burn_in, run.thin, run.rng)
         drawn = draw(sampler, run.draws, plan, run.rng, use, label="Simulating", **run.workers)
+        beta = params[: len(model.system.to_beta)] if independent is None else independent
+        factor = FAR_FROM_BASELINE if independent is None else FAR_FROM_DATA
+        far = collapse(sampler.rows, beta, sampler.total + drawn.trace[:, 0], factor)
+    if far is not None and not run.fixed:
+        reference = "κ gives" if independent is None else "the data have"
+        warn(
+            f"The chain collapsed to networks with about {amount(far.reached, is_binary(model))}, "
+            f"where {reference} {number(far.expected)}: the model is degenerate at these "
+            f"parameters. Pass fixed_edges=True, or use a weaker η.",
+            DegeneracyWarning,
+        )
+    elif not plan.settled:
+        warn(
+            f"The chain mixes too slowly to measure, so the draws may resemble its start and each "
+            f"other. Pass a burn_in above {plan.burn_in:,} and a thin above {plan.thin:,}.",
+            ConvergenceWarning,
+        )
     return drawn.results
+
+
+def is_binary(model: "Model") -> bool:
+    return model.system.family.name == "bernoulli"

@@ -8,12 +8,15 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ..arrays.options import Seed, check_alpha
+from ..arrays.options import Seed, check_alpha, check_count
 from ..display.fit_text import Summary, interpretation, summary
 from ..display.report_data import plain
 from ..errors import InputError, UndefinedError
+from ..files.notes import counted
 from .diagnostics import Diagnostics
 from .draws import Run, networks
+from .gof import GoodnessOfFit, goodness_of_fit
+from .prediction import predictions
 from .tables import label_index
 
 if TYPE_CHECKING:
@@ -123,11 +126,7 @@ class Fit:
     @property
     def mc_error(self) -> pd.Series:
         """How much each calibrated η would vary from seed to seed, as a standard error."""
-        errors = self._series(np.nan)
-        for name, curve in zip(self.dependence_names, self._estimates.curves, strict=False):
-            if curve is not None:
-                errors[name] = curve.error(curve.estimate())
-        return errors[self.dependence_names]
+        return self.diagnostics.terms["mc_error"].astype(float).rename(None)
 
     @property
     def bootstrap(self) -> pd.DataFrame | None:
@@ -139,11 +138,11 @@ class Fit:
     @property
     def interpretation(self) -> dict[str, str]:
         """For each dependence term, one sentence on what its test shows."""
-        terms = zip(self.dependence_names, self._model.terms, strict=True)
-        params, pvalues = self.params, self.pvalues
-        return {
-            name: interpretation(name, term, params[name], pvalues[name]) for name, term in terms
-        }
+        names, signs = self.dependence_names, self._estimates.signs
+        etas, pvalues = self.params[names], self.pvalues[names]
+        tested = etas if signs is None else signs
+        terms = zip(names, self._model.terms, etas, pvalues, tested, strict=True)
+        return {term[0]: interpretation(*term) for term in terms}
 
     def cov_params(self) -> pd.DataFrame:
         """The covariance of the estimates. An η with an open interval has an infinite variance."""
@@ -190,7 +189,10 @@ class Fit:
 
     def summary(self, alpha: float = 0.05) -> Summary:
         """The estimates, their meaning and the diagnostics: text, or HTML in a notebook."""
-        return summary(self, alpha)
+        data = counted(self.nobs, "site" if self._model.dyads is None else "dyad")
+        if (dyads := self._model.dyads) is not None and dyads.is_panel:
+            data += f" in a panel of {counted(len(dyads.periods), 'period')}"
+        return summary(self, alpha, f"{data}.")
 
     def simulate(
         self,
@@ -211,6 +213,50 @@ class Fit:
         """
         run = Run.checked(draws, burn_in, thin, self._fixed(fixed_edges), seed, n_jobs, progress)
         return networks(self._model, self._estimates.params, run, self._independent)
+
+    def gof(
+        self,
+        draws: int = 200,
+        *,
+        burn_in: int | None = None,
+        thin: int | None = None,
+        fixed_edges: bool | None = None,
+        seed: Seed = None,
+        n_jobs: int | None = None,
+        progress: bool | None = None,
+    ) -> GoodnessOfFit:
+        """The observed network against the draws of `simulate`, as tables and as ``plot()``.
+
+        With no ``seed``, one fit always gives the same result.
+        """
+        seed = self._seed if seed is None else seed
+        run = Run.checked(draws, burn_in, thin, self._fixed(fixed_edges), seed, n_jobs, progress)
+        return goodness_of_fit(self._model, self._estimates.params, self._independent, run)
+
+    def predict(
+        self,
+        draws: int = 500,
+        *,
+        burn_in: int | None = None,
+        thin: int | None = None,
+        fixed_edges: bool | None = None,
+        seed: Seed = None,
+        n_jobs: int | None = None,
+        progress: bool | None = None,
+    ) -> pd.DataFrame:
+        """Each dyad's ``observed`` tie and three chances of one; for valued ties, three means.
+
+        ``baseline`` is κ, from the covariates alone. ``conditional`` is given every other dyad as
+        observed. ``marginal`` is the mean over the draws of `simulate`; ``draws=0`` leaves it out.
+        With no ``seed``, one fit always gives the same result.
+        """
+        seed, run = self._seed if seed is None else seed, None
+        if check_count("draws", draws):
+            fixed = self._fixed(fixed_edges)
+            run = Run.checked(draws, burn_in, thin, fixed, seed, n_jobs, progress)
+        columns = predictions(self._model, self._estimates.params, self._independent, run)
+        dyads = self._model.dyads
+        return pd.DataFrame(columns, self._labels if dyads is None else dyads.index())
 
     def to_dict(self) -> dict[str, Any]:
         """The results as plain data that ``json.dumps`` takes, with None for NaN and infinity."""

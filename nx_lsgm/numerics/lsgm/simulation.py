@@ -9,29 +9,42 @@ from ..parallel import run_tasks
 from .chain import Chain, Statistics
 from .mixing import correlation_time
 from .pseudolikelihood import Pseudolikelihood
+from .rows import Rows
 from .system import System
 
 _MOST_CHAINS = 16
+_TILTING_SWEEPS = 8
 _PILOT_SWEEPS, _PILOT_STEPS = 2048, 3e7  # the pilot run stops at either
+
+
+def coupled_sites(rows: Rows) -> np.ndarray:
+    """1 on the rows whose values add up to a network's total, and 0 on the others."""
+    return rows.spread(rows.levels()[: rows.family.coupled].sum(axis=0))
 
 
 class Sampler:
     """Its chains follow the total of the values, and then each term's centred statistic.
 
     These count from their values at ``start``. A ``fresh`` chain first forgets ``start``, by one
-    sweep without dependence.
+    sweep without dependence. ``rows`` saves finding the rows of ``start`` again.
     """
 
     def __init__(
-        self, system: System, params: np.ndarray, start: Any, fixed: bool, fresh: bool = False
+        self,
+        system: System,
+        params: np.ndarray,
+        start: Any,
+        fixed: bool,
+        fresh: bool = False,
+        rows: Rows | None = None,
     ) -> None:
         self.system, self.start, self.fixed, self.fresh = system, start, fixed, fresh
-        self.rows = rows = system.rows(start)
+        self.rows = rows = rows or system.rows(start)
         point, count = Pseudolikelihood(rows, params, derivatives=False), len(rows.centrings)
         centres = rows.observed - point.J[len(rows.X) :]
         self.baseline = rows.spread(point.baseline)
         base = self.baseline - point.eta @ centres
-        total = rows.spread(rows.levels()[: system.family.coupled].sum(axis=0))
+        total = coupled_sites(rows)
         loading = np.column_stack([point.eta, np.zeros(count), np.eye(count)])
         self.statistics = Statistics(np.vstack([base, total, -centres]), loading)
         self.total = float(rows.weighted(rows.y) @ total)
@@ -44,17 +57,24 @@ class Sampler:
                 self.variance = np.bincount(rows.cell, rows.weighted(self.variance)) / counts
 
     def chain(self, rng: np.random.Generator) -> Chain:
-        if not self.fresh:
-            return self._chain(self.start, self.statistics, rng)
-        tracked, loading = self.statistics.tracked.copy(), self.statistics.loading.copy()
-        tracked[0], loading[:, 0] = self.baseline, 0
-        return self.after(Statistics(tracked, loading), 1, rng)
+        if self.fresh:
+            return self.from_independent(self.baseline, 1, self.statistics, rng)
+        return self._chain(self.start, self.statistics, rng)
 
-    def after(self, other: Statistics, sweeps: int, rng: np.random.Generator) -> Chain:
-        """A chain from where ``sweeps`` sweeps under another statistic 0 lead."""
-        first = self._chain(self.start, other, rng)
+    def tilted(self, direction: np.ndarray, push: float, rng: np.random.Generator) -> Chain:
+        """A chain from values pushed along ``direction``, whose total along it comes last."""
+        tracked, loading, _ = self.statistics
+        both = Statistics(np.vstack([tracked, direction]), np.pad(loading, [(0, 0), (0, 1)]))
+        natural = self.baseline + push * direction
+        return self.from_independent(natural, _TILTING_SWEEPS if self.fixed else 1, both, rng)
+
+    def from_independent(self, natural: np.ndarray, sweeps: int, of: Statistics, rng: Any) -> Chain:
+        """A chain from where some sweeps without dependence lead, at these natural parameters."""
+        tracked, loading = of.tracked.copy(), of.loading.copy()
+        tracked[0], loading[:, 0] = natural, 0
+        first = self._chain(self.start, Statistics(tracked, loading), rng)
         first.run(1, sweeps)
-        chain = self._chain(first.values(), self.statistics, rng)
+        chain = self._chain(first.values(), of, rng)
         chain.ledger.state[:] = first.ledger.state
         return chain
 
