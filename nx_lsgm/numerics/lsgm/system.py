@@ -29,6 +29,7 @@ class System(ABC):
     family: Family
     to_beta: np.ndarray
     approximations: list[str | None]
+    forgetting = 1  # the sweeps in which a free chain without dependence forgets its start
 
     @abstractmethod
     def rows(self, y: Any) -> Rows: ...
@@ -172,6 +173,10 @@ class _Direct(Centring):
 
     def gram(self, y: np.ndarray, V: np.ndarray) -> np.ndarray:
         return V @ self._slopes(y, V).T
+
+    def curvature(self, totals: np.ndarray, V: np.ndarray) -> np.ndarray | float:
+        # A sum over triangles treats its three sides alike.
+        return 0.0 if self.operator.is_linear else self.gram(totals, self._spread(V))
 
 
 class _Tabled(_Direct):
