@@ -12,12 +12,14 @@ import pandas as pd
 from ..errors import InputError
 from ..numerics.pairs import Pairs, Reserve, in_groups, near, reversed_dyads, with_a_shared_node
 from .dyads import DyadSet
-from .formula import term_values, usable_rows
+from .formula import formula_attributes, term_values, usable_rows
 from .formula_syntax import parse
 from .options import require_memory
 
 if TYPE_CHECKING:  # operators import numba, which naming a term should not wait for
+    from ..numerics.cells import Cells
     from ..numerics.operators.base import Operator
+    from ..numerics.operators.cellwise import Cellwise
 
 
 class Term(ABC):
@@ -57,6 +59,14 @@ class Term(ABC):
 
     def attributes(self) -> tuple[Hashable, ...]:
         return ()
+
+    def cell_attributes(self, frame: DyadSet) -> Sequence[Hashable] | None:
+        """The attributes by which `cellwise` needs nodes told apart, or None if it cannot work."""
+        return None
+
+    def cellwise(self, cells: "Cells", examples: DyadSet) -> "Cellwise":
+        """W among all the dyads of ``cells``, given one dyad of each."""
+        raise NotImplementedError
 
     def __repr__(self) -> str:
         return self.name
@@ -180,6 +190,14 @@ class SharedNode(Term):
     def pairs(self, dyads: DyadSet, reserve: Reserve) -> Pairs:
         return with_a_shared_node(dyads.source, dyads.target, reserve)
 
+    def cell_attributes(self, frame: DyadSet) -> Sequence[Hashable]:
+        return ()
+
+    def cellwise(self, cells: "Cells", examples: DyadSet) -> "Cellwise":
+        from ..numerics.operators.cellwise import SharingANode
+
+        return SharingANode(cells)
+
 
 @dataclass(frozen=True, repr=False)
 class Reciprocal(Term):
@@ -193,6 +211,15 @@ class Reciprocal(Term):
 
     def pairs(self, dyads: DyadSet, reserve: Reserve) -> Pairs:
         return reversed_dyads(*self._ends(dyads), reserve)
+
+    def cell_attributes(self, frame: DyadSet) -> Sequence[Hashable]:
+        self._ends(frame)
+        return ()
+
+    def cellwise(self, cells: "Cells", examples: DyadSet) -> "Cellwise":
+        from ..numerics.operators.cellwise import Reversing
+
+        return Reversing(cells)
 
     def _ends(self, dyads: DyadSet) -> tuple[np.ndarray, np.ndarray]:
         if not dyads.directed:
@@ -237,6 +264,15 @@ class Classed(Term):
 
     def pairs(self, dyads: DyadSet, reserve: Reserve) -> Pairs:
         return in_groups(self.classes(dyads), reserve, self.across)
+
+    def cell_attributes(self, frame: DyadSet) -> Sequence[Hashable] | None:
+        return self.attributes()
+
+    def cellwise(self, cells: "Cells", examples: DyadSet) -> "Cellwise":
+        from ..numerics.operators.cellwise import InClasses
+
+        classes: Any = self.operator(examples)
+        return InClasses(cells, classes)
 
 
 @dataclass(frozen=True, repr=False)
@@ -286,8 +322,11 @@ class SameClass(Classed):
         factors = [factor for term in parse(self.term) for factor in term]
         return usable_rows(dyads, factors, missing)[0]
 
+    def cell_attributes(self, frame: DyadSet) -> Sequence[Hashable] | None:
+        return formula_attributes(frame, self.term)
+
     def classes(self, dyads: DyadSet) -> np.ndarray:
-        values = term_values(dyads, self.term, "drop")
+        values = term_values(dyads, self.term, "drop") if len(dyads) else np.empty(0)
         return np.where(values == 0, -1, pd.factorize(values)[0])
 
 
