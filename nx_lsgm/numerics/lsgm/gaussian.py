@@ -13,7 +13,7 @@ from .streams import uniform
 
 @dataclass(frozen=True, eq=False)
 class Gaussian(Family):
-    """The user's value is ``(y + origin) * unit``, which keeps y near 1 in size for the samplers."""
+    """The user's value is ``(y + origin) * unit``, which keeps y small for the samplers."""
 
     region: Region = field()
     scale: float = 1.0  # the conditional variance of y
