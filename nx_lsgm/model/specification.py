@@ -9,20 +9,26 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from ..arrays.dyads import DyadSet, dyad_set
+from ..arrays.dyads import DyadSet, dyad_set, node_set
 from ..arrays.families import outcome
-from ..arrays.formula import design
+from ..arrays.formula import Design, design
 from ..arrays.graph import Panel
+from ..arrays.grouping import examples, grouped
 from ..arrays.networks import Blank, Ties
 from ..arrays.options import check_choice, require_memory
 from ..arrays.outcomes import Outcome
 from ..arrays.terms import Term, as_terms, term_names
 from ..errors import InputError, NotEstimableError
+from ..numerics.cells import Cells
 from ..numerics.lsgm.system import ListedSystem, System
+from ..numerics.lsgm.unlisted import UnlistedSystem
 from ..numerics.operators.base import Operator
 from ..numerics.rank import dependent_columns
+from ..numerics.tie_set import site_ends, site_ids
 
 _BYTES_PER_DYAD, _BYTES_PER_ENTRY = 160, 60  # an entry is one dyad's part in one parameter
+# A free chain over unlisted dyads has collapsed at ten times the observed ties, and at least:
+_MOST_TIES_FITTED, _MOST_TIES_SIMULATED = 10**6, 10**7
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,11 +53,8 @@ class Model:
 
     def ties(self, y: Any) -> Ties:
         """The edges of a configuration. Dyads that were left out of the model stay as observed."""
-        assert self.dyads is not None
-        values = self.outcome.decode(y)
-        present = np.flatnonzero(values)
-        drawn = self.dyads.source[present], self.dyads.target[present], values[present]
-        source, target, value = map(np.concatenate, zip(drawn, self._left_out, strict=True))
+        parts = zip(self._modelled(y), self._left_out, strict=True)
+        source, target, value = map(np.concatenate, parts)
         order = np.argsort(source, kind="stable")
         return Ties(source[order], target[order], value[order])
 
@@ -63,14 +66,41 @@ class Model:
         ties = ties._replace(value=self.outcome.labelled(ties.value))
         return self.blank.filled(ties, self.outcome.weight)
 
+    def listing(self) -> tuple[DyadSet | None, np.ndarray | slice]:
+        """Every dyad of the model, and its place in the rows of the observed configuration."""
+        return self.dyads, slice(None)
+
+    def _modelled(self, y: Any) -> Ties:
+        assert self.dyads is not None
+        values = self.outcome.decode(y)
+        present = np.flatnonzero(values)
+        return Ties(self.dyads.source[present], self.dyads.target[present], values[present])
+
     @cached_property
     def _left_out(self) -> Ties:
         dyads = self.dyads
         assert dyads is not None
-        tied = np.flatnonzero(dyads.y)
-        out = ~np.isin(dyads.edge_keys, dyads.keys(dyads.source[tied], dyads.target[tied]))
+        out = ~np.isin(dyads.edge_keys, dyads.keys(*self._modelled(self.y)[:2]))
         out &= dyads.edge_values != 0
         return Ties(*np.divmod(dyads.edge_keys[out], len(dyads.nodes)), dyads.edge_values[out])
+
+
+@dataclass(frozen=True, eq=False)
+class UnlistedModel(Model):
+    """Its ``dyads`` hold the nodes and edges, but no dyads."""
+
+    system: UnlistedSystem
+
+    def listing(self) -> tuple[DyadSet, np.ndarray]:
+        assert self.dyads is not None
+        what, remedy = f"Listing {self.size:,} dyads", "Draw networks with `simulate` instead."
+        require_memory(self.size * _BYTES_PER_DYAD, what, remedy)
+        dyads = dyad_set(self.dyads)
+        dyads = dyads.take(self.system.cells.of_pairs(dyads.source, dyads.target) >= 0)
+        return dyads, self.system.census(self.y).rows_of(dyads.source, dyads.target)
+
+    def _modelled(self, y: Any) -> Ties:
+        return Ties(*site_ends(y), np.ones(len(y)))
 
 
 def specify(
@@ -89,18 +119,25 @@ def specify(
     """With ``to_fit``, raise unless the data can determine the parameters."""
     check_choice("missing", missing, ("raise", "drop"))
     terms, kind = as_terms(dependence), outcome(family, weight, **family_options)
-    codes = kind.edge_codes(data)
-    listed = dyad_set(data, dyads, bipartite=bipartite, weight=kind.weight, codes=codes)
+    frame, cells = node_set(data, kind.weight, kind.edge_codes(data)), None
+    if dyads is None and kind.weight is None and kind.is_binary:
+        cells = grouped(frame, formula, terms, bipartite, missing, to_fit)
+    listed = examples(frame, cells) if cells else dyad_set(frame, dyads, bipartite=bipartite)
     listed, dropped = replace(listed, kinds=kind.kinds()), {}
     for term in terms:
         keep = term.usable(listed, missing)
         if not keep.all():
-            dropped[f"no value for {term.name}"] = int((~keep).sum())
+            dropped[f"no value for {term.name}"] = listed.total(~keep)
             listed = listed.take(keep)
     covariates = design(listed, formula, missing=missing)
     listed = listed.take(covariates.keep)
     if not len(listed):
         raise NotEstimableError("There are no dyads to model. A graph needs at least two nodes.")
+    dropped |= covariates.dropped
+    if cells:
+        data_parts = listed.total(), frame, Blank(frame), dropped
+        inner = _unlisted(cells, listed, covariates, terms, kind, to_fit)
+        return UnlistedModel(*inner, kind, covariates.names, terms, *data_parts)
     require_memory(
         len(listed) * (_BYTES_PER_DYAD + _BYTES_PER_ENTRY * (len(covariates.names) + len(terms))),
         f"A model of {len(listed):,} dyads",
@@ -118,8 +155,31 @@ def specify(
     if to_fit:
         check_terms(operators, term_names(terms))
     system = ListedSystem(kind.family(operators), covariates.X, operators)
-    names, dropped = kind.names(covariates.names), dropped | covariates.dropped
+    names = kind.names(covariates.names)
     return Model(system, y, kind, names, terms, len(listed), listed, Blank(listed), dropped)
+
+
+def _unlisted(
+    cells: Cells, kept: DyadSet, covariates: Design, terms: list[Term], kind: Outcome, to_fit: bool
+) -> tuple[UnlistedSystem, np.ndarray]:
+    """The system and its ties, over the cells whose example is among those ``kept``."""
+    places = cells.of_pairs(kept.source, kept.target)
+    cells = cells.take(np.bincount(places, minlength=len(cells.size)) > 0)
+    y = site_ids(*np.divmod(kept.edge_keys, len(kept.nodes)))
+    y = y[cells.of_sites(y) >= 0]
+    most = max(10 * len(y), _MOST_TIES_FITTED if to_fit else _MOST_TIES_SIMULATED)
+    operators = [term.cellwise(cells, kept) for term in terms]
+    system = UnlistedSystem(cells, covariates.X, operators, most)
+    if to_fit:
+        ties = np.bincount(cells.of_sites(y), minlength=len(cells.size))
+        kind.check_estimable(covariates.X, ties / cells.size, covariates.names, cells.size)
+    if to_fit and terms:
+        probe = np.random.default_rng(0).random((1, len(cells.size))) + 0.5
+        fields = np.hstack(
+            [np.vstack([op.apply(probe) for op in operators]), system.rows(y).observed]
+        )
+        _check_fields(fields.T, term_names(terms))
+    return system, y
 
 
 def check_terms(operators: Sequence[Operator], names: Sequence[str]) -> None:
@@ -133,7 +193,10 @@ def check_terms(operators: Sequence[Operator], names: Sequence[str]) -> None:
         if np.abs(operators[0].fields(probe)).max() > 1e-9:
             return
         probe = np.ones((1, size))
-    fields = np.column_stack([operator.fields(probe)[0] for operator in operators])
+    _check_fields(np.column_stack([operator.fields(probe)[0] for operator in operators]), names)
+
+
+def _check_fields(fields: np.ndarray, names: Sequence[str]) -> None:
     for k, others in dependent_columns(fields).items():
         if not others:
             raise NotEstimableError(
