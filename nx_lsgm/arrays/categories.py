@@ -108,12 +108,18 @@ class Labelled(Outcome):
     def statistics(self, values: np.ndarray) -> np.ndarray:
         return self.family().table[self.categories.searchsorted(values)].T.ravel()
 
+    def means(self, y: np.ndarray) -> np.ndarray:
+        table = self.family().table
+        shifts = y.reshape(table.shape[1], -1).T - table[0]
+        chances = shifts @ np.linalg.inv(table[1:] - table[0])
+        return np.column_stack([1 - chances.sum(axis=1), chances]).clip(0, 1)
+
     def labelled(self, values: np.ndarray) -> np.ndarray:
         labels = pd.Series(list(self.label.values()), list(self.label), object)
         return labels[values.astype(int)].infer_objects().to_numpy()
 
-    def level_names(self) -> list[str]:
-        return [self._name(code) for code in self.categories]
+    def level_codes(self) -> dict[float, str]:
+        return {code: self._name(code) for code in self.categories}
 
     def _name(self, code: float) -> str:
         if code:
@@ -185,6 +191,9 @@ class Kinds(Labelled):
 
     def names(self, covariates: list[str]) -> list[str]:
         return [f"{name}[{kind}]" for kind in self.level_names()[1:] for name in covariates]
+
+    def amounts(self, values: np.ndarray) -> np.ndarray:
+        return 1.0 * (values != 0)
 
     def kinds(self) -> dict[float, str]:
         return {code: self._name(code) for code in self.label}

@@ -63,12 +63,23 @@ class Outcome(ABC):
         """The names of the family's β, for a design with these columns."""
         return covariates
 
+    def level_codes(self) -> dict[float, str]:
+        """The values that the family allows, if they are few, and what each is called."""
+        return {}
+
     def level_names(self) -> list[str]:
-        """The values that the family allows, if they are few."""
-        return []
+        return list(self.level_codes().values())
 
     def decode(self, y: np.ndarray) -> np.ndarray:
         return y
+
+    def means(self, y: np.ndarray) -> np.ndarray:
+        """From mean statistics, each dyad's mean value, or its chance of each of the levels."""
+        return self.decode(y)
+
+    def amounts(self, values: np.ndarray) -> np.ndarray:
+        """Values as numbers that can be added up."""
+        return values
 
     def labelled(self, values: np.ndarray) -> np.ndarray:
         """Values as the user wrote them."""

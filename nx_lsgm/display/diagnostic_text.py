@@ -9,6 +9,7 @@ import numpy as np
 
 from ..errors import (
     ConvergenceWarning,
+    DataWarning,
     DegeneracyWarning,
     IdentificationWarning,
     LSGMWarning,
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 _CLOSE_RIVAL = 2.0  # in log pseudolikelihood
 _MANY_FAILED = 0.1
 _FEWEST_EFFECTIVE = 10
+_OVERDISPERSED = 1.5
 
 
 class Finding(NamedTuple):
@@ -34,7 +36,7 @@ class Finding(NamedTuple):
 def findings(found: Diagnostics) -> list[Finding]:
     """The gravest come first."""
     parts = [_degeneracy, _phases, _terms, _persistence, _maxima, _bootstrap, _precision, _inputs]
-    listed = [finding for part in parts for finding in part(found)]
+    listed = [finding for part in (_family, *parts) for finding in part(found)]
     return sorted(listed, key=lambda finding: finding.category is None)
 
 
@@ -42,17 +44,35 @@ def amount(total: float, binary: bool) -> str:
     return counted(round(total), "edge") if binary else f"a total value of {number(total)}"
 
 
+def _family(found: Diagnostics) -> Iterator[Finding]:
+    if found.at_edge:
+        yield Finding(
+            "The data ask for more dependence than Gaussian ties with a joint distribution can "
+            "have, so η and its interval stop at the edge of that range. Its p-value stands, but "
+            "its size does not. Add covariates that explain the pattern, such as the nodes' sizes.",
+            IdentificationWarning,
+        )
+    if found.dispersion is not None and found.dispersion > _OVERDISPERSED:
+        yield Finding(
+            f"The counts vary {number(found.dispersion)} times as much as a Poisson allows, so "
+            f"the covariates' standard errors are too small. Add covariates, or model the log "
+            f'counts with family="gaussian" or their grades with "ordinal".',
+            DataWarning,
+        )
+
+
 def _degeneracy(found: Diagnostics) -> Iterator[Finding]:
     if found.simulated_edges is None or found.observed_edges is None:
-        if len(found.terms) and not found.calibrated:
+        if len(found.terms) and not found.calibrated and found.degenerate is None:
             yield Finding("With no draws, the model was not checked for degeneracy or phases.")
         return
     drawn = amount(found.simulated_edges, found.binary)
     compared = f"about {drawn}, against {number(found.observed_edges)} observed"
     if found.degenerate and found.calibrated:
+        held = "number of edges" if found.binary else "set of values"
         yield Finding(
-            f"With the number of edges left free, the model would drift to {compared}. η is "
-            f"estimated with that number held fixed, and simulate and gof hold it fixed too."
+            f"With the {held} left free, the model would drift to {compared}. η is "
+            f"estimated with that held fixed, and simulate and gof hold it fixed too."
         )
     elif found.degenerate:
         yield Finding(
@@ -71,15 +91,23 @@ def _phases(found: Diagnostics) -> Iterator[Finding]:
     if table.empty:
         yield Finding("Chains from opposite starts came together: no second phase was found.")
         return
-    measure = table.columns[0]
-    first, second = (f"{name} ({measure} {number(table[measure][name])})" for name in table.index)
-    yield Finding(
-        f"The fitted model has at least two phases, and a chain stays in the one where it starts: "
-        f"{first} and {second}. The observed network is nearer to {table['observed'].idxmax()}, "
-        f"and the fit's draws start from it. The model does not explain why that phase arose; "
-        f"a covariate might.",
-        PhaseWarning,
+    levels = " and ".join(map(number, table.iloc[:, 0]))
+    named = (
+        f"{' and '.join(table.index)} ({table.columns[0]}: {levels}). The observed network is "
+        f"nearer the {'first' if table['observed'].iloc[0] else 'second'}"
     )
+    if found.phase_strength > 1:
+        yield Finding(
+            f"The fitted model is close to splitting. Its chains still mix, but with η "
+            f"{found.phase_strength - 1:.0%} stronger it has two phases, {named}."
+        )
+    else:
+        yield Finding(
+            f"The fitted model has at least two phases, {named}. A chain lingers in the phase "
+            f"where it starts, and the fit's draws start from the data. The model does not say why "
+            f"that phase arose; a covariate might.",
+            PhaseWarning,
+        )
 
 
 def _terms(found: Diagnostics) -> Iterator[Finding]:
@@ -118,8 +146,9 @@ def _interval(name: str, term: Any) -> Iterator[Finding]:
         yield Finding(
             f"Near the estimate of {name}, the model leaps from networks with less of this "
             f"dependence than the observed one to networks with more. No η makes the data "
-            f"typical, and the interval only locates the leap. Look at gof, and try other terms.",
-            DegeneracyWarning,
+            f"typical, and the interval only locates the leap. Draws fall in either phase. Look at "
+            f"gof, and try other terms.",
+            PhaseWarning,
         )
 
 
@@ -147,7 +176,7 @@ def _maxima(found: Diagnostics) -> Iterator[Finding]:
     serious = None if found.calibrated else IdentificationWarning
     if found.branches > 1:
         widened = "Its standard errors span them, and η is not affected."
-        chosen = "Fit.optima lists them, and the one shown has κ on the data's side of one half."
+        chosen = "Fit.optima lists them, and the one shown has κ on the data's side of its range."
         yield Finding(
             f"β is not identified: {found.branches} values of it fit about equally well, since "
             f"the dependence can offset a change of the baseline. "
@@ -166,7 +195,7 @@ def _maxima(found: Diagnostics) -> Iterator[Finding]:
             f"lists them.",
             serious,
         )
-    elif found.maxima > 1:
+    elif found.maxima > (1 if found.calibrated else found.tied_maxima):
         tied = f"one of the {found.tied_maxima} that tie for " * (found.tied_maxima > 1)
         yield Finding(
             f"The pseudolikelihood has {found.maxima} maxima, and the MPLE is {tied}the highest. "
@@ -187,12 +216,14 @@ def _bootstrap(found: Diagnostics) -> Iterator[Finding]:
             f"the other {left:,}, and so understate the uncertainty.",
             ConvergenceWarning,
         )
+    elif failed:
+        yield Finding(f"{count}, and the standard errors leave them out.")
     else:
-        yield Finding(f"{count}{' and are left out' if failed else ''}.")
+        yield Finding(f"None of the {found.draws:,} bootstrap refits failed.")
 
 
 def _precision(found: Diagnostics) -> Iterator[Finding]:
-    if (effective := found.effective_draws) is None:
+    if (effective := found.effective_draws) is None or (found.degenerate and found.draws):
         return
     worth = f"about {counted(round(effective), 'independent draw')}"
     if found.calibrated:

@@ -71,8 +71,8 @@ def _direction(term: Term, eta: float) -> tuple[str, str]:
     return ("positive", term.meanings[0]) if eta > 0 else ("negative", term.meanings[1])
 
 
-def summary(fit: Fit, alpha: float, data: str) -> Summary:
-    """``data`` says what the model was fitted to."""
+def summary(fit: Fit, alpha: float, data: str, effect: str) -> Summary:
+    """``data`` says what the model was fitted to, and ``effect`` what a coefficient adds to."""
     checked = fit.diagnostics
     if not fit.dependence_names:
         title, remarks = "Independent ties, by maximum likelihood", []
@@ -81,13 +81,23 @@ def summary(fit: Fit, alpha: float, data: str) -> Summary:
     else:
         title, remarks = "Maximum pseudolikelihood", [_BOOTSTRAP] * bool(fit.draws)
     kind = "pseudolikelihood" if fit.dependence_names else "likelihood"
-    fitted = f"{data} Family: {fit.family}. Log {kind}: {fit.log_pl:,.2f}."
+    fitted = f"{data} Family: {_family(fit)}. Log {kind}: {fit.log_pl:,.2f}."
+    if fit.family != "bernoulli":
+        fitted += f" Coefficients add to {effect}."
     sections = [Section("estimates", title, [], [_grid(fit, alpha)], [fitted, *remarks])]
     if fit.dependence_names:
         sections.append(Section("dependence", "Dependence", list(fit.interpretation.values())))
     if checked.sentences:
         sections.append(Section("diagnostics", "Diagnostics", checked.sentences))
     return Summary("Local structure graph model", sections)
+
+
+def _family(fit: Fit) -> str:
+    if fit.family == "gaussian":
+        return f"gaussian, with a conditional variance of {figure(fit.scale)}"
+    if fit.levels:
+        return f"{fit.family}, with the levels {', '.join(fit.levels)}"
+    return fit.family if fit.bound is None else f"{fit.family}, truncated at {fit.bound:,}"
 
 
 def _grid(fit: Fit, alpha: float) -> Grid:

@@ -31,12 +31,14 @@ def plot_gof(gof: GoodnessOfFit, which: str | None, ax: Axes | None) -> Any:
     import matplotlib.pyplot as plt
 
     numbers = list(gof.statistics.index[gof.statistics["observed"].notna()])
-    rows = -(-len(gof.distributions) // 2), -(-len(numbers) // 4)
+    shown = [name for name in gof.distributions if "edges" in numbers or name == "strength"]
+    shown = shown or list(gof.distributions)  # a complete graph's degrees say nothing
+    rows = -(-len(shown) // 2), -(-len(numbers) // 4)
     heights = 2.9 * rows[0], 1.9 * rows[1]
     figure = plt.figure(figsize=(10, sum(heights)), layout="constrained")
     top, bottom = figure.add_gridspec(2, 1, height_ratios=heights)
     for part, names in (
-        (top.subgridspec(rows[0], 2), gof.distributions),
+        (top.subgridspec(rows[0], 2), shown),
         (bottom.subgridspec(rows[1], 4), numbers),
     ):
         for cell, name in zip(part, names, strict=False):
@@ -68,7 +70,7 @@ def _distribution(ax: Axes, table: pd.DataFrame) -> None:
         ax.set_yscale("symlog", linthresh=1, linscale=0.3)
         ax.set_xlim(left=table.index[0])
     else:
-        ax.locator_params(integer=True, min_n_ticks=1)
+        ax.locator_params(integer=table.index.dtype.kind == "i", min_n_ticks=1)
     ax.set_ylim(bottom=0)
 
 

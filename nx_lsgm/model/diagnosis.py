@@ -16,6 +16,7 @@ from ..numerics.lsgm.spectrum import Spectrum
 from ..numerics.lsgm.system import ListedSystem
 from ..results.diagnostics import Diagnostics
 from ..results.draws import FAR_FROM_DATA, is_binary
+from ..results.report import LEVEL
 from .phase_names import contrast_phases, density_phases
 from .specification import Model
 
@@ -31,6 +32,7 @@ _TERM = {
     "mc_error": np.nan,
     "effective_draws": np.nan,
 }
+_STRONGER = 1.2
 _NO_PHASES = pd.DataFrame({"observed": np.empty(0, bool)}, pd.Index([], name="phase"))
 
 
@@ -46,7 +48,7 @@ def diagnose(
         "self_loops": 0 if model.dyads is None else model.dyads.self_loops,
         "persistence": _persistence(model, estimator, estimates.params) if listed else None,
     }
-    spectrum = None
+    spectrum, region = None, model.system.family.region
     if optima is not None:
         found |= _maxima(optima, estimates, len(estimator.beta)) | _bootstrap(estimates)
         found["approximations"] = _approximations(model, estimator, estimates)
@@ -54,8 +56,14 @@ def diagnose(
             system, rows = estimator.for_chains
             assert isinstance(system, ListedSystem)
             spectrum = Spectrum(system, rows, estimator.beta)
-            found |= _degeneracy(model, estimator, estimates, rng)
-            found["phases"] = _phases(model, estimator, estimates, spectrum, rng)
+            if region is None:
+                found |= _degeneracy(model, estimator, estimates, rng)
+                found |= _phases(model, estimator, estimates, spectrum, rng)
+        if region is not None:  # a Gaussian field has one phase, and the mean κ
+            eta = estimates.params[len(estimator.beta) :]
+            found |= {"degenerate": False, "at_edge": region.at_edge(eta)}
+    if model.system.family.name == "poisson":
+        found["dispersion"] = _dispersion(estimator, estimates.params)
     by_term = [_term(model, k, estimates, spectrum) for k in range(len(model.terms))]
     terms = pd.DataFrame(by_term, model.dependence, list(_TERM))
     if terms["effective_draws"].count():
@@ -75,8 +83,10 @@ def _term(model: Model, k: int, estimates: Estimates, spectrum: Spectrum | None)
         return row | {"informative": False, "bounded": False, "lower": -np.inf, "upper": np.inf}
     eta, ends = curve.estimate(), curve.interval(0.05)
     balancing_end, clustering_end = ends[::sign]
+    if (region := model.system.family.region) is not None:
+        ends = tuple(region.clipped(estimates.params[len(model.covariates) :], k, *ends))
     row["lower"], row["upper"] = ends
-    row["bounded"], row["abrupt"] = np.isfinite(curve.crossing(0.5)), not isinstance(curve, Curve)
+    row["bounded"], row["abrupt"] = np.isfinite(curve.crossing(0.5)), curve.is_abrupt
     past = np.isinf(balancing_end) or sign * balancing_end < sign * row["balancing"]
     row["balancing_undetectable"] = past and sign * clustering_end >= 0
     if row["bounded"]:
@@ -104,7 +114,10 @@ def _maxima(optima: Optima, estimates: Estimates, p: int) -> dict[str, Any]:
 def _bootstrap(estimates: Estimates) -> dict[str, Any]:
     if (drawn := estimates.bootstrap) is None:
         return {}
-    return drawn.plan._asdict() | {
+    return {
+        "burn_in": drawn.plan.burn_in,
+        "thin": drawn.plan.thin,
+        "settled": drawn.plan.settled,
         "draws": len(drawn.estimates),
         "failed_refits": int(np.isnan(drawn.estimates[:, 0]).sum()),
         "effective_draws": drawn.draws.effective,
@@ -143,15 +156,22 @@ def _degeneracy(
 
 def _phases(
     model: Model, estimator: Estimator, estimates: Estimates, spectrum: Spectrum, rng: Any
-) -> pd.DataFrame:
+) -> dict[str, Any]:
     """Of the chain that the fit simulates with. Only a free one can differ in density."""
     sampler = _sampler(estimator, estimates.params, fixed=bool(estimates.curves))
-    if not sampler.fixed and (found := stability.phases(sampler, spectrum.level, rng)):
-        return density_phases(model, found)
+    if not sampler.fixed and (found := stability.phases(sampler, 2 * spectrum.level, rng)):
+        return {"phases": density_phases(model, found)}
     gain, direction = spectrum.weakest_contrast(estimates.params[len(estimator.beta) :])
     if gain > 0 and (found := stability.phases(sampler, direction, rng)):
-        return contrast_phases(model, found, direction)
-    return _NO_PHASES.copy()
+        return {"phases": contrast_phases(model, found)}
+    # Near the critical value, a small error in η decides whether there are phases.
+    if gain * _STRONGER > 1 and (estimates.eta_pvalues < LEVEL).any():
+        params = estimates.params.copy()
+        params[len(estimator.beta) :] *= _STRONGER
+        sampler = _sampler(estimator, params, sampler.fixed)
+        if found := stability.phases(sampler, direction, rng):
+            return {"phases": contrast_phases(model, found), "phase_strength": _STRONGER}
+    return {"phases": _NO_PHASES.copy()}
 
 
 def _sampler(estimator: Estimator, params: np.ndarray, fixed: bool) -> Sampler:
@@ -167,4 +187,11 @@ def _persistence(model: Model, estimator: Estimator, params: np.ndarray) -> Pers
     wanted = np.where((source < 0) | (target < 0), -1, dyads.keys(source, target))
     previous = pd.Index(dyads.keys(dyads.source, dyads.target)).get_indexer(wanted)
     mean = Pseudolikelihood(estimator.rows, params, derivatives=False).moments.mean
-    return persistence(model.outcome.decode(model.y), model.outcome.decode(mean), previous)
+    layers = model.size * np.arange(model.system.family.coupled)[:, None]
+    previous = np.where(previous < 0, -1, previous + layers).ravel()
+    return persistence(model.y[: len(previous)], mean[: len(previous)], previous)
+
+
+def _dispersion(estimator: Estimator, params: np.ndarray) -> float:
+    moments = Pseudolikelihood(estimator.rows, params, derivatives=False).moments
+    return float(((estimator.y - moments.mean) ** 2).sum() / moments.variance.sum())

@@ -1,42 +1,50 @@
 """What tells two phases apart, in the user's own terms."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from ..arrays.dyads import DyadSet
 from ..arrays.terms import Classed, Placed
 from ..numerics.lsgm.stability import Phases
 from .specification import Model
 
-_EXPLAINED = 0.3  # the correlation with the phases' difference that earns a name
+_CLEAR = 4.0  # standard errors between the phases, for a trait to name them
+_MOST_ATTRIBUTES, _MOST_LEVELS = 20, 12
 
 
-class _Measure(NamedTuple):
+class _Trait(NamedTuple):
     name: str
     phases: tuple[str, str]  # where it is low, and where it is high
     values: np.ndarray  # by dyad
 
 
 def density_phases(model: Model, found: Phases) -> pd.DataFrame:
-    totals = np.array([model.outcome.decode(y).sum() for y in found.configurations])
-    name = "edges" if model.outcome.weight is None else "total value"
-    return _table(name, ("sparse", "dense"), totals, found.observed)
+    name = "edges" if model.outcome.is_binary else "total value"
+    return _table(name, ("sparse", "dense"), _amounts(model, found).sum(axis=1), found.observed)
 
 
-def contrast_phases(model: Model, found: Phases, direction: np.ndarray) -> pd.DataFrame:
-    """Named after the dyads' trait that best follows the ``direction`` in which they differ."""
-    values = np.array([model.outcome.decode(y) for y in found.configurations])
-    values -= min(values.min(), 0)
-    direction = direction[: model.size]
-    best, score = _unnamed(model, values), _EXPLAINED
-    for measure in _measures(model, direction):
-        if np.ptp(measure.values) > 0:
-            correlation = abs(np.corrcoef(measure.values, direction)[0, 1])
-            best, score = (measure, correlation) if correlation > score else (best, score)
-    means = values @ best.values / np.maximum(values.sum(axis=1), 1e-300)
-    return _table(best.name, best.phases, means, found.observed)
+def contrast_phases(model: Model, found: Phases) -> pd.DataFrame:
+    """Named after what the terms read; failing that a node attribute, and failing that a node."""
+    amounts = _amounts(model, found)
+    amounts -= min(amounts.min(), 0)
+    shares = amounts / np.maximum(amounts.sum(axis=1, keepdims=True), 1e-300)
+    gain = shares[1] - shares[0]
+    if (dyads := model.dyads) is None:
+        trait = _Trait("share on the second", ("ties on one set of sites", "on another"), gain > 0)
+    else:
+        trait = (
+            _clearest(_of_terms(model, dyads, gain), gain)
+            or _clearest(_of_attributes(dyads, gain), gain)
+            or _hub(dyads, gain)
+        )
+    return _table(trait.name, trait.phases, shares @ trait.values, found.observed)
+
+
+def _amounts(model: Model, found: Phases) -> np.ndarray:
+    return np.array([model.outcome.amounts(model.outcome.decode(y)) for y in found.configurations])
 
 
 def _table(name: str, phases: tuple[str, str], values: np.ndarray, observed: int) -> pd.DataFrame:
@@ -45,49 +53,54 @@ def _table(name: str, phases: tuple[str, str], values: np.ndarray, observed: int
     return pd.DataFrame(columns, pd.Index(phases, name="phase"))
 
 
-def _measures(model: Model, direction: np.ndarray) -> Iterator[_Measure]:
-    if (dyads := model.dyads) is None:
-        return
+def _clearest(traits: Iterable[_Trait], gain: np.ndarray) -> _Trait | None:
+    best, highest = None, _CLEAR
+    for trait in traits:
+        parts = gain * (trait.values - trait.values.mean())
+        if np.ptp(trait.values) and (z := abs(parts.sum()) / np.linalg.norm(parts)) > highest:
+            best, highest = trait, z
+    return best
+
+
+def _of_terms(model: Model, dyads: DyadSet, gain: np.ndarray) -> Iterator[_Trait]:
     if len(dyads.periods) > 1:
         period = dyads.node_period()[dyads.source]
-        yield _in_group(period, direction, lambda row: f"period {dyads.periods[period[row]]}")
+        yield _group(period, gain, lambda row: f"in period {dyads.periods[period[row]]}")
     for term in model.terms:
         if isinstance(term, Placed):
             places, first, second = term.places(dyads)
             for attr, a, b in zip(term.attrs, places[first].T, places[second].T, strict=True):
-                levels = f"ties at low {attr}", f"ties at high {attr}"
-                yield _Measure(f"mean {attr}", levels, (a + b) / 2)
-                gaps = f"ties of like {attr}", f"ties of unlike {attr}"
-                yield _Measure(f"mean gap in {attr}", gaps, np.abs(a - b))
+                yield _Trait(f"mean {attr} of ties", (f"low {attr}", f"high {attr}"), (a + b) / 2)
+                yield _Trait("mean gap", (f"ties of like {attr}", f"of unlike {attr}"), abs(a - b))
                 if dyads.directed or term.order == "label":
-                    slopes = f"ties falling in {attr}", f"ties rising in {attr}"
-                    yield _Measure(f"mean rise in {attr}", slopes, b - a)
+                    yield _Trait("mean rise", (f"falling {attr}", f"rising {attr}"), b - a)
         elif isinstance(term, Classed):
             classes = term.classes(dyads)
-            yield _in_group(classes, direction, lambda row: f"the group of {dyads.describe(row)}")
+            yield _group(classes, gain, lambda row: f"in the group of {dyads.describe(row)}")
 
 
-def _in_group(
-    groups: np.ndarray, direction: np.ndarray, describe: Callable[[int], str]
-) -> _Measure:
-    """Membership of the group that ``direction`` moves most."""
-    groups = groups - groups.min()
-    pull = np.bincount(groups, direction) ** 2 / np.maximum(np.bincount(groups), 1)
-    inside = groups == pull.argmax()
-    name = describe(int(inside.argmax()))
-    return _Measure(
-        "share of ties there", (f"few ties in {name}", f"many ties in {name}"), 1.0 * inside
-    )
+def _of_attributes(dyads: DyadSet, gain: np.ndarray) -> Iterator[_Trait]:
+    for attr in dyads.attribute_names()[:_MOST_ATTRIBUTES]:
+        codes, levels = pd.factorize(dyads.node_values(attr, "drop").map(str))
+        if 1 < len(levels) <= _MOST_LEVELS:
+            first, second = codes[dyads.source], codes[dyads.target]
+            for code, level in enumerate(levels):
+                yield _few_or_many(f"within {attr} {level}", (first == code) & (second == code))
 
 
-def _unnamed(model: Model, values: np.ndarray) -> _Measure:
-    """The node whose ties differ most between the phases; without nodes, the sites that do."""
-    gain = values[1] - values[0]
-    if (dyads := model.dyads) is None:
-        phases = "ties on one set of sites", "ties on another"
-        return _Measure("share on the second set", phases, 1.0 * (gain > 0))
+def _group(groups: np.ndarray, gain: np.ndarray, describe: Callable[[int], str]) -> _Trait:
+    """Membership of the group whose ties differ most."""
+    pull = np.bincount(groups + 1, gain)[1:]
+    inside = groups == np.abs(pull).argmax()
+    return _few_or_many(describe(int(inside.argmax())), inside)
+
+
+def _hub(dyads: DyadSet, gain: np.ndarray) -> _Trait:
     ends = np.concatenate([dyads.source, dyads.target])
     node = int(np.abs(np.bincount(ends, np.tile(gain, 2))).argmax())
-    name, touches = dyads.describe_node(node), (dyads.source == node) | (dyads.target == node)
-    phases = f"ties away from node {name}", f"ties around node {name}"
-    return _Measure("its share of ties", phases, 1.0 * touches)
+    touches = (dyads.source == node) | (dyads.target == node)
+    return _few_or_many(f"at node {dyads.describe_node(node)}", touches)
+
+
+def _few_or_many(where: str, inside: np.ndarray) -> _Trait:
+    return _Trait("share of all ties", (f"few ties {where}", "many there"), 1.0 * inside)

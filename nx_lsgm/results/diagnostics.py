@@ -36,6 +36,10 @@ class Diagnostics:
         Whether the pseudolikelihood rises without end, so that the MPLE does not exist.
     branches : int
         How many values of β fit about equally well at the estimated η.
+    at_edge : bool
+        For Gaussian ties, whether η was held back to where a joint distribution exists.
+    dispersion : float
+        For counts, their variance about the conditional means over that of the model.
     degenerate : bool
         Whether a chain with a free number of edges ends far from the observed number.
     observed_edges, simulated_edges : float
@@ -43,6 +47,9 @@ class Diagnostics:
     phases : DataFrame
         A row for each phase that chains from dispersed starts stayed in, named by what tells them
         apart. ``observed`` marks the one nearest the data. Empty if the chains met.
+    phase_strength : float
+        The multiple of the estimated η at which they were found: 1, or 1.2 if the fitted model
+        has one phase but is close to splitting.
     effective_draws : float
         How many independent draws the bootstrap, or the least precise η, rests on.
     draws, failed_refits, burn_in, thin : int
@@ -69,10 +76,13 @@ class Diagnostics:
     rival_gap: float | None = None
     separated: bool = False
     branches: int = 1
+    at_edge: bool = False
+    dispersion: float | None = None
     degenerate: bool | None = None
     observed_edges: float | None = None
     simulated_edges: float | None = None
     phases: pd.DataFrame | None = None
+    phase_strength: float = 1.0
     effective_draws: float | None = None
     draws: int = 0
     failed_refits: int = 0

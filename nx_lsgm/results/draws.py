@@ -26,6 +26,7 @@ class Run(NamedTuple):
     fixed: bool
     rng: np.random.Generator
     workers: dict[str, Any]
+    restart: bool = False  # from the start, for each draw
 
     @classmethod
     def checked(
@@ -55,13 +56,16 @@ def sample(
 
     A fit gives the β of its ``independent`` model, and its chains start from the data.
     """
-    from ..numerics.lsgm.simulation import Sampler, draw, schedule
+    from ..numerics.lsgm.simulation import Sampler, draw, restarting, schedule
     from ..numerics.lsgm.stability import collapse
 
     with one_blas_thread():
         fresh = independent is None and not run.fixed
         sampler = Sampler(model.system, params, model.y, run.fixed, fresh)
-        plan = schedule(sampler, run.burn_in, run.thin, run.rng)
+        if run.restart:
+            plan = restarting(run.burn_in)
+        else:
+            plan = schedule(sampler, run.burn_in, run.thin, run.rng)
         drawn = draw(sampler, run.draws, plan, run.rng, use, label="Simulating", **run.workers)
         beta = params[: len(model.system.to_beta)] if independent is None else independent
         factor = FAR_FROM_BASELINE if independent is None else FAR_FROM_DATA
@@ -84,4 +88,5 @@ def sample(
 
 
 def is_binary(model: "Model") -> bool:
-    return model.system.family.name == "bernoulli"
+    """Whether each statistic of a dyad is a tie's presence, so that their total counts edges."""
+    return model.system.family.name in ("bernoulli", "multinomial")

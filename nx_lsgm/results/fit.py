@@ -192,7 +192,7 @@ class Fit:
         data = counted(self.nobs, "site" if self._model.dyads is None else "dyad")
         if (dyads := self._model.dyads) is not None and dyads.is_panel:
             data += f" in a panel of {counted(len(dyads.periods), 'period')}"
-        return summary(self, alpha, f"{data}.")
+        return summary(self, alpha, f"{data}.", self._model.outcome.effect)
 
     def simulate(
         self,
@@ -209,9 +209,10 @@ class Fit:
 
         A calibrated model with dependence holds the number of edges fixed, unless ``fixed_edges``
         says otherwise. With ``lagged()``, each period is drawn given the observed period before
-        it, and the first stays as observed. The options are those of `simulate`.
+        it, and the first stays as observed. If the model is abrupt in η (see ``diagnostics``), each
+        draw starts anew, so that they show both phases. The options are those of `simulate`.
         """
-        run = Run.checked(draws, burn_in, thin, self._fixed(fixed_edges), seed, n_jobs, progress)
+        run = self._run(draws, burn_in, thin, fixed_edges, seed, n_jobs, progress)
         return networks(self._model, self._estimates.params, run, self._independent)
 
     def gof(
@@ -230,7 +231,7 @@ class Fit:
         With no ``seed``, one fit always gives the same result.
         """
         seed = self._seed if seed is None else seed
-        run = Run.checked(draws, burn_in, thin, self._fixed(fixed_edges), seed, n_jobs, progress)
+        run = self._run(draws, burn_in, thin, fixed_edges, seed, n_jobs, progress)
         return goodness_of_fit(self._model, self._estimates.params, self._independent, run)
 
     def predict(
@@ -244,16 +245,16 @@ class Fit:
         n_jobs: int | None = None,
         progress: bool | None = None,
     ) -> pd.DataFrame:
-        """Each dyad's ``observed`` tie and three chances of one; for valued ties, three means.
+        """Each dyad's ``observed`` tie and three chances of one; for amounts, three means.
 
         ``baseline`` is κ, from the covariates alone. ``conditional`` is given every other dyad as
         observed. ``marginal`` is the mean over the draws of `simulate`; ``draws=0`` leaves it out.
+        For grades and kinds, each of the three has a column for the chance of each level.
         With no ``seed``, one fit always gives the same result.
         """
         seed, run = self._seed if seed is None else seed, None
         if check_count("draws", draws):
-            fixed = self._fixed(fixed_edges)
-            run = Run.checked(draws, burn_in, thin, fixed, seed, n_jobs, progress)
+            run = self._run(draws, burn_in, thin, fixed_edges, seed, n_jobs, progress)
         columns = predictions(self._model, self._estimates.params, self._independent, run)
         dyads = self._model.dyads
         return pd.DataFrame(columns, self._labels if dyads is None else dyads.index())
@@ -293,11 +294,16 @@ class Fit:
     def _series(self, values: Any) -> pd.Series:
         return pd.Series(values, self._model.names, float)
 
-    def _fixed(self, fixed_edges: bool | None) -> bool:
-        return bool(self._estimates.curves) if fixed_edges is None else fixed_edges
+    def _run(self, draws: Any, burn_in: Any, thin: Any, fixed: bool | None, *rest: Any) -> Run:
+        fixed = self.diagnostics.calibrated if fixed is None else fixed
+        run = Run.checked(draws, burn_in, thin, fixed, *rest)
+        abrupt = self.diagnostics.terms["abrupt"].any()
+        return run._replace(restart=bool(abrupt and fixed and thin is None))
 
 
-def compare(*fits: Fit | Sequence[Fit] | Mapping[Hashable, Fit], alpha: float = 0.05) -> Any:
+def compare(
+    *fits: Fit | Sequence[Fit] | Mapping[Hashable, Fit], alpha: float = 0.05
+) -> pd.DataFrame:
     """Several fits side by side.
 
     Parameters

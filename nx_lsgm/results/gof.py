@@ -12,12 +12,12 @@ from ..display.gof_plots import plot_gof
 from ..display.gof_text import gof_summary
 from ..errors import UndefinedError
 from ..numerics.fit_statistics import measure
-from .draws import Run, is_binary, sample
+from .draws import Run, sample
+from .value_measures import ValueMeasures
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from ..arrays.networks import Ties
     from ..model.specification import Model
 
 Measures = tuple[dict[str, float], dict[str, np.ndarray]]  # numbers, and histograms
@@ -36,12 +36,14 @@ class GoodnessOfFit:
     statistics : DataFrame
         ``edges``, ``triangles`` (transitive triples if directed), ``triangles_reproduced`` (the
         share of the observed triangles that a draw has), ``degree_variance``, ``components``,
-        ``isolates`` and degree ``centralization``; for valued ties, also ``total_value`` and
-        ``strength_variance``. ``pvalue`` is twice the smaller tail of the draws, and ``fixed``
-        marks what the sampler held at its observed value.
+        ``isolates`` and degree ``centralization``; ``pvalue`` is twice the smaller tail of the
+        draws, and ``fixed`` marks what the sampler held at its observed value. Amounts and grades
+        add ``total_value``, ``value_variance`` and ``strength_variance``, where a node's strength
+        is the sum of its ties' values. Grades and kinds add the edges and the degree variance of
+        each level. A complete graph has only these.
     distributions : dict of DataFrame
         The nodes by ``degree`` (and by ``in_degree`` and ``out_degree``), and the edges by
-        ``shared_partners``.
+        ``shared_partners``. For amounts and grades, also the nodes by ``strength``, in bins.
     simulated : DataFrame
         The statistics of each draw.
     fixed_edges : bool
@@ -83,7 +85,8 @@ def goodness_of_fit(
             "gof compares graphs, and this model was fitted to arrays. Compare simulate() with y."
         )
     ties = model.ties(model.y)
-    measured = partial(_measures, model, model.dyads.keys(ties.source, ties.target))
+    valued = None if model.outcome.is_binary else ValueMeasures(model, _first_period(model))
+    measured = partial(_measures, model, model.dyads.keys(ties.source, ties.target), valued)
     numbers, histograms = measured(model.y)
     drawn = sample(model, params, run, measured, independent)
     observed, simulated = pd.Series(numbers), pd.DataFrame([draw[0] for draw in drawn], dtype=float)
@@ -94,7 +97,7 @@ def goodness_of_fit(
     tied = np.isclose(simulated, observed, rtol=1e-9)
     tail = np.minimum(((simulated < observed) | tied).sum(), ((simulated > observed) | tied).sum())
     statistics["pvalue"] = np.minimum(2 * (tail + 1) / (run.draws + 1), 1)
-    statistics["fixed"] = statistics.index.isin(["edges", "total_value"]) & run.fixed
+    statistics["fixed"] = statistics.index.isin(valued.held if valued else ["edges"]) & run.fixed
     untested = statistics["fixed"] | observed.isna() | (observed.index == "triangles_reproduced")
     statistics.loc[untested, "pvalue"] = np.nan
 
@@ -104,6 +107,11 @@ def goodness_of_fit(
         width = max(map(len, counts))
         padded = np.array([np.pad(count, (0, width - len(count))) for count in counts])
         distributions[name] = _beside(padded[0], padded[1:]).rename_axis(name)
+    if valued and "strength" in distributions:
+        distributions["strength"].index = pd.Index(valued.centres, name="strength")
+    if valued and valued.is_complete:
+        statistics = statistics.loc[list(valued.of(ties)[0])]
+        simulated = simulated[statistics.index]
     return GoodnessOfFit(statistics, distributions, simulated, run.fixed, _notes(model))
 
 
@@ -119,7 +127,9 @@ def _first_period(model: "Model") -> int:
     return int(np.argmax(np.diff(model.dyads.start) > 0))
 
 
-def _measures(model: "Model", observed_keys: np.ndarray, y: Any) -> Measures:
+def _measures(
+    model: "Model", observed_keys: np.ndarray, valued: ValueMeasures | None, y: Any
+) -> Measures:
     assert model.dyads is not None
     start, ties = model.dyads.node_start[_first_period(model) :], model.ties(y)
     also_observed = np.isin(model.dyads.keys(ties.source, ties.target), observed_keys)
@@ -133,15 +143,9 @@ def _measures(model: "Model", observed_keys: np.ndarray, y: Any) -> Measures:
     defined = [p.centralization for p in periods if not np.isnan(p.centralization)]
     numbers["degree_variance"] = float(pooled["degree"].var())
     numbers["centralization"] = float(np.mean(defined)) if defined else np.nan
-    if not is_binary(model):
-        numbers |= _of_values(ties, start)
-    return numbers, {name: np.bincount(values, minlength=1) for name, values in pooled.items()}
-
-
-def _of_values(ties: "Ties", start: np.ndarray) -> dict[str, float]:
-    ends = np.concatenate([ties.source, ties.target])
-    strength = np.bincount(ends, np.tile(ties.value, 2), start[-1])[start[0] :]
-    return {"total_value": strength.sum() / 2, "strength_variance": strength.var()}
+    histograms = {name: np.bincount(values, minlength=1) for name, values in pooled.items()}
+    more_numbers, more_histograms = valued.of(ties) if valued else ({}, {})
+    return numbers | more_numbers, histograms | more_histograms
 
 
 def _notes(model: "Model") -> tuple[str, ...]:

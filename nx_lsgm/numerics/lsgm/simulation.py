@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..parallel import run_tasks
+from ..parallel import advance, run_tasks
 from .chain import Chain, Statistics
 from .mixing import correlation_time
 from .pseudolikelihood import Pseudolikelihood
@@ -13,7 +13,8 @@ from .rows import Rows
 from .system import System
 
 _MOST_CHAINS = 16
-_TILTING_SWEEPS = 8
+_TILTING_SWEEPS, _SLIDING_SWEEPS = 8, 32
+_STEPS_PER_ADVANCE = 1_000_000
 _PILOT_SWEEPS, _PILOT_STEPS = 2048, 3e7  # the pilot run stops at either
 
 
@@ -86,6 +87,12 @@ class Schedule(NamedTuple):
     burn_in: int
     thin: int
     settled: bool = True  # False if the pilot run was too short to measure the mixing
+    restart: bool = False  # whether each draw has a chain of its own
+
+
+def restarting(burn_in: int | None) -> Schedule:
+    """For a model that slides from the start to one of two phases, so that draws show both."""
+    return Schedule(_SLIDING_SWEEPS if burn_in is None else burn_in, 1, restart=True)
 
 
 def schedule(sampler: Sampler, burn_in: int | None, thin: int | None, rng: Any) -> Schedule:
@@ -126,9 +133,11 @@ def draw(
     """``use`` of each of ``draws`` configurations. The seed fixes them, whatever the workers."""
     # More chains share the work and sample more phases, but each needs its own burn-in.
     count = min(draws // 8, max(draws * plan.thin // (2 * plan.burn_in + 1), 2), _MOST_CHAINS)
-    count = max(count - count % 2, 1)
-    tasks = list(zip(map(len, np.array_split(range(draws), count)), rng.spawn(count), strict=True))
-    parts = run_tasks(_one_chain, tasks, sampler, plan, use, **workers)
+    count = draws if plan.restart else max(count - count % 2, 1)
+    lengths = list(map(len, np.array_split(range(draws), count)))
+    tasks = list(zip(lengths, rng.spawn(count), strict=True))
+    sweeps = [plan.burn_in + length * plan.thin for length in lengths]
+    parts = run_tasks(_one_chain, tasks, sampler, plan, use, work=sweeps, **workers)
     traces = [trace for _, trace in parts]
     trace = np.vstack(traces)
     effective = draws / max(correlation_time(series) for series in trace.T)
@@ -140,9 +149,18 @@ def _one_chain(
 ) -> tuple[list[Any], np.ndarray]:
     count, rng = task
     chain = sampler.chain(rng)
-    chain.run(1, plan.burn_in)
+    _sweep(chain, plan.burn_in)
     results, trace = [], np.empty((count, len(chain.ledger.state)))
     for row in trace:
-        row[:] = chain.run(1, plan.thin)
+        row[:] = _sweep(chain, plan.thin)
         results.append(chain.values() if use is None else use(chain.values()))
     return results, trace[:, 1:]
+
+
+def _sweep(chain: Chain, sweeps: int) -> np.ndarray:
+    """The statistics after that many sweeps, which move the progress bar as they go."""
+    at_once = max(_STEPS_PER_ADVANCE // max(chain.steps, 1), 1)
+    for done in range(0, sweeps, at_once):
+        chain.run(1, count := min(at_once, sweeps - done))
+        advance(count)
+    return chain.ledger.state

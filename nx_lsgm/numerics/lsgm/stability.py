@@ -41,6 +41,8 @@ def collapse(rows: Rows, beta: np.ndarray, totals: np.ndarray, factor: float) ->
 
     Far is past what ``factor`` times the odds would give, and past chance.
     """
+    if rows.family.region is not None:
+        return None  # inside its region, a Gaussian field has the mean κ
     level, scale = coupled_sites(rows), rows.family.scale
     shift = np.sqrt(scale) * rows.levels()[: rows.family.coupled].sum(axis=0)
 
