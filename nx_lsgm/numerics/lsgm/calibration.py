@@ -45,15 +45,16 @@ def _windows(
 
 
 def null_pvalues(terms: list[Conditional], draws: int, rng: Any, **workers: Any) -> np.ndarray:
-    """For each term, twice the smaller tail of its statistic under η = 0."""
-    pvalues = np.ones(len(terms))
+    """Two rows, by term: twice the smaller tail under η = 0, and the sign of η that it favours."""
+    pvalues, signs = np.ones(len(terms)), np.zeros(len(terms))
     trials = [(k, 0.0) for k in range(len(terms))]
     for k, window in enumerate(_windows(trials, terms, draws, rng, workers)):
         if window is not None:
             tail = (1 - abs(np.sign(window.t).mean())) / 2
             count = draws if tail == 0 else window.effective
             pvalues[k] = min(2 * (tail * count + 1) / (count + 1), 1)
-    return pvalues
+            signs[k] = -1 if np.sign(window.t).mean() > 0 else 1
+    return np.array([pvalues, signs])
 
 
 def curves(terms: list[Conditional], draws: int, rng: Any, **workers: Any) -> list[Reading]:

@@ -1,6 +1,7 @@
 """The two methods, from a system and its data to estimates and their uncertainty."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -43,6 +44,7 @@ class Estimates:
     branches: int = 1  # how many values of β fit about equally well
     bootstrap: Bootstrap | None = None
     approximations: list[str | None] = field(default_factory=list)  # of each W, in the chains
+    signs: np.ndarray | None = None  # mple only: of each η by its test, or 0 with no information
 
 
 class Estimator:
@@ -65,12 +67,13 @@ class Estimator:
         """The system with its family's scale fitted at ``params``."""
         return self.system.with_family(fitted_family(self.rows, params))
 
-    def _for_chains(self) -> tuple[System, Rows]:
+    @cached_property
+    def for_chains(self) -> tuple[System, Rows]:
         system = self.system.for_long_chains(self.y)
         return system, self.rows if system is self.system else system.rows(self.y)
 
     def _conditionals(self, options: Options) -> list[calibration.Conditional]:
-        system, rows = self._for_chains()
+        system, rows = self.for_chains
         linear = Linearized(rows, self.beta)
         return calibration.conditionals(system, self.y, linear, options.burn_in, options.thin)
 
@@ -83,19 +86,27 @@ class Estimator:
         approximations = terms[0].system.approximations
         return Estimates(params, covariance, pvalues, draws, curves, branches, None, approximations)
 
-    def mple(self, params: np.ndarray, options: Options) -> Estimates:
-        """The paper's bootstrap about ``params``, but p-values for η from the conditional test."""
+    def bootstrapped(self, params: np.ndarray, options: Options) -> Estimates:
+        """The paper's procedure, about its estimate ``params``."""
         draws = BOOTSTRAP_DRAWS if options.draws is None else options.draws
         covariance = np.full((len(params), len(params)), np.nan)
+        untested = np.full(len(self.rows.centrings), np.nan)
         if not draws:
-            return Estimates(params, covariance, np.full(len(self.rows.centrings), np.nan))
+            return Estimates(params, covariance, untested)
         _, burn_in, thin, rng, *_ = options
         system = self.fitted_system(params)
         drawn = bootstrap(system, self.y, params, draws, burn_in, thin, rng, **options.workers)
         found = drawn.estimates[~np.isnan(drawn.estimates[:, 0])]
         if len(found) > 1:
             covariance = np.cov(found.T)
+        return Estimates(params, covariance, untested, draws, bootstrap=drawn)
+
+    def mple(self, params: np.ndarray, options: Options) -> Estimates:
+        """The paper's procedure, but with p-values for η from the conditional test."""
+        estimates = self.bootstrapped(params, options)
+        if not estimates.draws:
+            return estimates
         terms = self._conditionals(options._replace(burn_in=None, thin=None))
         count = max(calibration.default_draws(self.system.movable(self.y)), 200)
-        pvalues = calibration.null_pvalues(terms, count, rng, **options.workers)
-        return Estimates(params, covariance, pvalues, draws, bootstrap=drawn)
+        pvalues, signs = calibration.null_pvalues(terms, count, options.rng, **options.workers)
+        return replace(estimates, eta_pvalues=pvalues, signs=signs)

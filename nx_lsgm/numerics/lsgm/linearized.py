@@ -9,6 +9,8 @@ from .newton import Summit, ascend, positive_inverse
 from .pseudolikelihood import Linear, Pseudolikelihood
 from .rows import Rows
 
+_DAMPING = 0.15  # at a critical η, the scores can lose all response to a slope
+
 
 class Linearized:
     """A change in the level of κ moves each term's centre along a vector of its own: its `drift`.
@@ -28,15 +30,16 @@ class Linearized:
         contrasts = to_contrasts @ np.vstack([rows.X, levels])
         self.contrasts = rows.spread(contrasts)
         along = times(self.kappa.variance, np.vstack([levels[:coupled], contrasts]))
+        along = np.vstack([along, levels[:coupled]])
         expanded = [centring.expand(self.kappa.mean, along) for centring in rows.centrings]
         self.centres = np.array([centre for centre, _ in expanded])
         self.fields = rows.observed - self.centres
-        self.slopes = np.array([slopes[coupled:] for _, slopes in expanded])
-        drifts = np.vstack([slopes[:coupled] for _, slopes in expanded])
+        self.slopes = np.array([slopes[coupled:-coupled] for _, slopes in expanded])
+        drifts = np.vstack([slopes[-coupled:] for _, slopes in expanded])
         given = np.vstack([self.levels, self.contrasts])
         self.drifts = self.basis(drifts, given) @ np.vstack([drifts, given])
         # The share of a rise in all baselines that comes back through each term, for η = 1.
-        echo = (times(self.variance, self.levels[:1]) @ drifts[::coupled].T)[0]
+        echo = [slopes[0] for _, slopes in expanded] @ times(self.variance, self.levels[:1])[0]
         self.echo = echo / self.covariance(self.levels[:1])[0, 0]
 
         self.eta = np.zeros(len(self.fields))
@@ -60,10 +63,14 @@ class Linearized:
         weights = (vectors[:, kept] * np.sqrt(self.total_variance / values[kept])).T / length
         return np.hstack([weights, -weights @ explained])
 
+    def scores(self, eta: np.ndarray) -> np.ndarray:
+        """How the slopes act at ``eta``, directly and through κ. Their totals are sufficient."""
+        return self.contrasts - np.tensordot(eta, self.slopes, 1)
+
     def _fit(
         self, eta: np.ndarray, free: np.ndarray, start: np.ndarray | None
     ) -> tuple[Summit, Linear]:
-        shifted = self.contrasts - np.tensordot(eta, self.slopes, 1)
+        shifted = self.scores(eta)
         J = np.vstack([shifted, self.levels, self.drifts, self.fields[free]])
         held = eta.copy()
         held[free] = 0
@@ -75,13 +82,23 @@ class Linearized:
         return summit, at(summit.params)
 
     def profile(self, term: int, value: float) -> tuple[Linear, np.ndarray, np.ndarray]:
-        """The best fit with one η held at ``value``, all the η there, and that term's centre."""
+        """The best fit with one η held at ``value``, all the η there, and the terms' centres."""
         eta, others = self.eta.copy(), np.delete(np.arange(len(self.eta)), term)
         eta[term] = value
         summit, fit = self._fit(eta, others, None)
         eta[others] = summit.params[len(summit.params) - len(others) :]
-        moved = summit.params[: len(self.contrasts)] @ self.slopes[term]
-        return fit, eta, self.centres[term] + moved
+        return fit, eta, self.centres + self._slope_change(eta) @ self.slopes
+
+    def _slope_change(self, eta: np.ndarray) -> np.ndarray:
+        """Generalized least squares, which reads only the totals that a chain holds fixed.
+
+        A centre fitted to anything else would favour the observed network over the drawn ones.
+        """
+        scores, rows = self.scores(eta) / self.total_variance, self.rows
+        response = times(self.variance, scores) @ self.contrasts.T
+        excess = scores @ rows.weighted(rows.y - rows.spread(self.kappa.mean))
+        damping = _DAMPING**2 * np.eye(len(scores))
+        return np.linalg.solve(response.T @ response + damping, response.T @ excess)
 
 
 def level_direction(rows: Rows) -> np.ndarray:

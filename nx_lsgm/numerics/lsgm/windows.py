@@ -45,29 +45,34 @@ class Conditional:
         # The variance of a statistic's change in one swap, as a share of its variance.
         share = 2 / (movable * max(1 - movable / sites, 0.5)) * rows.family.scale
 
-        plain = np.vstack([linear.contrasts, linear.drifts])
-        held = np.vstack([plain, linear.fields[others]])
-        weights = linear.basis(held, linear.levels)[:, : len(held)]
-        slack = max(share * max(len(weights) / 3, 1), _SLACK * rows.family.scale)
-        weights /= np.sqrt(linear.total_variance * slack)
-        self.tracked = weights @ np.vstack([plain, -linear.centres[others]])
-        self.loading = weights[:, len(plain) :].T
-        self.others = others
+        self.share, self.others = share, others
 
         own = linear.covariance(np.vstack([linear.fields[term], linear.levels[0]]))
         spread = max(own[0, 0] - own[0, 1] ** 2 / own[1, 1], 1e-4 * own[0, 0], 1e-300)
         self.step = float(np.sqrt(share * spread)) / rows.family.scale  # of t, in one swap
 
+    def _springs(self, eta: np.ndarray, centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The held statistics, scaled for springs of unit stiffness: `tracked` and `loading`."""
+        linear = self.linear
+        plain = np.vstack([linear.scores(eta), linear.drifts])
+        held = np.vstack([plain, linear.fields[self.others]])
+        weights = linear.basis(held, linear.levels)[:, : len(held)]
+        slack = max(self.share * max(len(weights) / 3, 1), _SLACK * linear.rows.family.scale)
+        weights /= np.sqrt(linear.total_variance * slack)
+        tracked = weights @ np.vstack([plain, -centres[self.others]])
+        return tracked, weights[:, len(plain) :].T
+
     def _chain(self, value: float, rng: Any, spring: float = 0.0) -> Chain:
         rows = self.linear.rows
-        fit, eta, centre = self.linear.profile(self.term, value)
+        fit, eta, centres = self.linear.profile(self.term, value)
         family = rows.family.rescaled(rows.y - fit.moments.mean)
         base = fit.natural - eta @ rows.observed
-        tracked = np.vstack([base, -centre / family.scale, self.tracked])
+        held, held_loading = self._springs(eta, centres)
+        tracked = np.vstack([base, -centres[self.term] / family.scale, held])
         loading = np.zeros((len(eta), len(tracked)))
         loading[:, 0], loading[self.term, 1] = eta, 1 / family.scale
-        loading[self.others, 2:] = self.loading
-        stiffness = np.concatenate([[0, spring], np.ones(len(self.tracked))])
+        loading[self.others, 2:] = held_loading
+        stiffness = np.concatenate([[0, spring], np.ones(len(held))])
         statistics = Statistics(tracked, loading, stiffness)
         system = self.system.with_family(family)
         return system.chain(
