@@ -25,10 +25,11 @@ def run(args: Namespace) -> None:
     if args.independent and args.terms:
         raise InputError("--independent means no dependence. Drop it, or the dependence flags.")
     terms = [] if args.independent else dependence(args)
+    options = given(args, *_OPTIONS, "levels", "bound") | running(args)
+    if args.family in ("ordinal", "multinomial") and args.weight:
+        # Labels may be words, and those of repeated rows must not be added up.
+        options["weight"], args.weight = args.weight, False
     data, rng = read(args), generator(args.seed)
-    options = given(args, *_OPTIONS) | running(args)
-    if args.family not in (None, "bernoulli"):
-        options["weight"] = "weight"
     fit = lsgm.fit(
         data, args.formula, dependence=terms, dyads=dyad_table(data), seed=rng, **options
     )

@@ -18,6 +18,7 @@ _EXAMPLES = {
     "fit": [
         'fit edges.csv --nodes people.csv --formula "same(party)" --distance ideology',
         'fit dyads.csv --period year --tie ally --formula "lagged() + trade" --shared-node',
+        "fit edges.csv --family poisson --weight meetings --shared-node",
         "fit edges.csv --shared-node --seed 1 --simulate 10 --output draw.graphml",
     ],
     "flip": [
@@ -95,6 +96,14 @@ def _at_least(minimum: int) -> Callable[[str], int]:
     return convert
 
 
+def _label(text: str) -> float | str:
+    try:
+        number = float(text)
+    except ValueError:
+        return text
+    return int(number) if number.is_integer() else number
+
+
 def _demo(parser: Any) -> None:
     add = parser.add_argument
     add("--size", type=_at_least(20), default=60, metavar="N", help="legislators (default 60)")
@@ -112,7 +121,9 @@ def _model(parser: Any) -> None:
     add("-f", "--formula", default="1", help='covariates, as in "same(party) + min(age)"')
     add("--independent", action="store_true", help="no dependence term: a plain logit")
     add("--method", choices=("calibrated", "mple"), help="mple is the paper's estimator")
-    add("--family", help="bernoulli (default), or a family for the edges' weights")
+    add("--family", help="for the --weight: gaussian, poisson, ordinal or multinomial")
+    add("--levels", nargs="+", type=_label, metavar="LEVEL", help="grades, lowest first, or kinds")
+    add("--bound", type=_at_least(1), metavar="N", help="the largest count of poisson")
     add("--bipartite", metavar="ATTR", help="only pairs that differ in this attribute can be tied")
     add("--missing", choices=("raise", "drop"), help="drop: leave out dyads that lack a value")
     add("--draws", type=_at_least(0), metavar="N", help="simulated networks behind the intervals")
