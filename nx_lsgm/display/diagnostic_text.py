@@ -106,8 +106,13 @@ def _phases(found: Diagnostics) -> Iterator[Finding]:
             f"The fitted model has at least two phases, {named}. A chain lingers in the phase "
             f"where it starts, and the fit's draws start from the data. The model does not say why "
             f"that phase arose; a covariate might.",
-            PhaseWarning,
+            # Without clear dependence, the phases may be no more than the noise in η.
+            None if found.calibrated and _all_span_zero(found) else PhaseWarning,
         )
+
+
+def _all_span_zero(found: Diagnostics) -> bool:
+    return bool(((found.terms["lower"] <= 0) & (found.terms["upper"] >= 0)).all())
 
 
 def _terms(found: Diagnostics) -> Iterator[Finding]:

@@ -10,6 +10,7 @@ from .simulation import Sampler, coupled_sites
 
 _STEPS = 3e5  # for one chain
 _FEWEST_SWEEPS, _MOST_SWEEPS = 32, 160
+_SWEEPS_AT_ONCE = 4
 _PUSH = 4.0  # of a typical natural parameter, to disperse the starts
 _COLLAPSED_SHARE = 0.25
 
@@ -26,7 +27,7 @@ def _sweeps(chain: Chain) -> int:
 def free_totals(sampler: Sampler, rng: Any) -> np.ndarray:
     """The totals of the values in the second half of a short run."""
     chain = sampler.chain(rng)
-    half = _sweeps(chain) // 2
+    half = min(_sweeps(chain) // 2, _FEWEST_SWEEPS)
     chain.run(1, half)
     return sampler.total + chain.run(half)[:, 1]
 
@@ -73,7 +74,7 @@ def phases(sampler: Sampler, direction: np.ndarray, rng: Any) -> Phases | None:
     chains = [sampler.tilted(direction, side * push, rng) for side in (-1, 1)]
     sweeps, trace = _sweeps(chains[0]), np.empty((2, 0))
     while trace.shape[1] < sweeps:
-        more = [chain.run(sweeps // 8)[:, -1] for chain in chains]
+        more = [chain.run(_SWEEPS_AT_ONCE)[:, -1] for chain in chains]
         trace = np.hstack([trace, more])
         if not trace[0].max() < trace[1].min():
             return None
