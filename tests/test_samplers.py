@@ -1,12 +1,16 @@
 """The samplers' frequencies against the exact distribution over all graphs of a few nodes."""
 
 import networkx as nx
+import numba
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.special import expit
 
 import nx_lsgm as lsgm
+from nx_lsgm.numerics.lsgm import screened
 from nx_lsgm.numerics.lsgm.simulation import Sampler
+from nx_lsgm.numerics.lsgm.streams import uniform
 from tests.dense_model import Dense, all_pairs, model_of, network, term
 
 DRAWS, THIN = 12_000, 6
@@ -101,6 +105,29 @@ def test_custom(name, fixed):
     G = network(range(4), 2, directed=True)
     W = Dense(G, all_pairs(G)).matrix(name)
     check(G, [name], [ETAS.get(name, 1.5)], fixed, [lsgm.custom(W)])
+
+
+@pytest.mark.parametrize("name", ["distance", "tied distance", "plane"])
+def test_screened_gibbs(name, monkeypatch):
+    monkeypatch.setattr(screened, "_FEWEST_POINTS", 0)
+    check({1: network("abc", 1), 2: network("a", 2), 3: network("bcde", 3)}, [name], [-1.4])
+
+
+@pytest.mark.parametrize(("name", "eta"), [("distance", -0.01), ("plane", 0.01)])
+def test_screening_changes_no_draw(name, eta):
+    G = network(range(30), 1)
+    model = model_of(G, "1", term(name))
+    sampler = Sampler(model.system, model.system.from_user(np.array([-0.5, eta])), model.y, False)
+    chain = sampler.chain(np.random.default_rng(0))
+    stream, y, W = chain.stream.copy(), model.y.copy(), Dense(G, all_pairs(G)).matrix(name)
+    uniform_of = numba.njit(lambda stream: uniform(stream))
+    for site in np.tile(chain.path, 4):
+        y[site] = uniform_of(stream) < expit(-0.5 + eta * W[site] @ (y - expit(-0.5)))
+    statistics = chain.run(2, 2)[-1]
+    np.testing.assert_array_equal(chain.values(), y)
+    before, after = (v - expit(-0.5) for v in (model.y, y))
+    rise = [(after - before).sum(), (after @ W @ after - before @ W @ before) / 2]
+    np.testing.assert_allclose(statistics[1:], rise, atol=0.1)
 
 
 def test_triangles_past_one_word_of_bits():

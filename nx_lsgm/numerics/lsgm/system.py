@@ -10,10 +10,11 @@ import numpy as np
 
 from ..operators.base import Operator
 from ..rank import triangular_factor
-from .chain import Chain, GibbsChain, Statistics, SwapChain, loaded, uncommon
+from .chain import Chain, Statistics, SwapChain, loaded, uncommon
 from .family import Bernoulli, Family
 from .rows import Centring, Rows
 from .samplers import Listed
+from .screened import gibbs_chain
 
 _MOST_CELLS = 512
 _MOST_STORED = 3e7  # numbers in a table of products
@@ -49,6 +50,18 @@ class System(ABC):
 
     def for_long_chains(self, y: Any) -> Self:
         return self
+
+    def watched(self, y: Any) -> Self:
+        """This system for free chains that should resemble ``y``, and need not be followed far."""
+        return self
+
+    def with_contrasts(self) -> Self:
+        """This system, with rows among which ties can shift in every way that the terms favour."""
+        return self
+
+    @abstractmethod
+    def free_steps(self, y: Any) -> int:
+        """The steps in a free chain's sweep from ``y``."""
 
     def with_family(self, family: Family) -> Self:
         other = copy(self)
@@ -109,11 +122,14 @@ class ListedSystem(System):
     def movable(self, y: np.ndarray) -> int:
         return len(uncommon(y.reshape(self.family.layers, -1))[0])
 
+    def free_steps(self, y: np.ndarray) -> int:
+        return self.size
+
     def chain(
         self, y: Any, of: Statistics, rng: Any, *, fixed: bool, variance: np.ndarray | None = None
     ) -> Chain:
         if not fixed:
-            return GibbsChain(self.family, self.operators, y, of, rng)
+            return gibbs_chain(self.family, self.operators, y, of, rng)
         values = np.array(y, float).reshape(self.family.layers, -1)
         pool, proposals = np.arange(self.size, dtype=np.uint32), None
         if variance is not None and isinstance(self.family, Bernoulli) and np.ptp(variance) > 0:
