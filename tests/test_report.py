@@ -190,9 +190,22 @@ def test_a_separating_attribute_leaves_the_model():
 
 
 def test_a_large_model_is_skipped(monkeypatch):
-    monkeypatch.setattr(report_model, "MOST_LISTED_DYADS", 100)
     monkeypatch.setattr(report_model, "MOST_TIES", 50)
     assert "78 ties" in reasons(lsgm.report(nx.karate_club_graph(), seed=1))["the model"]
+
+
+def test_a_long_panel_is_cut_to_its_last_periods(monkeypatch):
+    monkeypatch.setattr(report_model, "MOST_LISTED_DYADS", 2 * 780)
+    found = lsgm.report({year: two_groups(year) for year in range(5)}, seed=1)
+    assert found.fit.nobs == 780 and "the first 3 periods" in reasons(found)
+
+
+def test_many_dyads_keep_only_few_categories(monkeypatch):
+    monkeypatch.setattr(report_model, "MOST_LISTED_DYADS", 100)
+    G = with_attributes(two_groups(), place=np.linspace(0, 1, 40), pair=np.repeat([*"abcd"], 10))
+    monkeypatch.setattr(report_model, "MOST_KINDS", 4)
+    found = lsgm.report(G, seed=1)
+    assert found.formula == "same(team)" and set(reasons(found)) == {"absdiff(place)", "same(pair)"}
 
 
 def test_two_sides():

@@ -8,11 +8,6 @@ from ..files.options import as_flags
 
 # The readers mark their options, for ``as_flags``. These are the other functions'.
 _SPELLINGS = {
-    'missing="drop"': "--missing drop",
-    'method="mple"': "--method mple",
-    'method="calibrated"': "--method calibrated",
-    'order="label"': "--order label",
-    'order="sorted"': "--order sorted",
     "fixed_edges=True": "--fixed-edges",
     "potential=True": "--potential",
     "dependence=[]": "--independent",
@@ -25,6 +20,7 @@ _SPELLINGS = {
     "burn_in": "--burn-in",
 }
 _PYTHON = re.compile(r"(?<![\w'`])(?:" + "|".join(map(re.escape, _SPELLINGS)) + r")(?![\w'])")
+_CHOICE = re.compile(r'\b(missing|method|order|family)="([a-z]+)"')
 
 
 def for_the_shell(message: str) -> str:
@@ -32,7 +28,8 @@ def for_the_shell(message: str) -> str:
     >>> for_the_shell('Fill it in, or pass missing="drop".')
     'Fill it in, or pass --missing drop.'
     """
-    return _PYTHON.sub(lambda match: _SPELLINGS[match[0]], as_flags(message))
+    message = _CHOICE.sub(r"--\1 \2", as_flags(message))
+    return _PYTHON.sub(lambda match: _SPELLINGS[match[0]], message)
 
 
 def say(kind: str, message: str) -> None:

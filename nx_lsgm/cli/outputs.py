@@ -62,8 +62,10 @@ def deliver(texts: Mapping[PathLike, str]) -> None:
 
 def show(text: str) -> None:
     """Write UTF-8 whatever the locale, as the files are."""
+    data = memoryview(text.encode(errors="backslashreplace"))
     try:
-        sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
+        while data:  # an unbuffered stream may take only a part
+            data = data[sys.stdout.buffer.write(data) :]
         sys.stdout.buffer.flush()
     except BrokenPipeError:
         raise
