@@ -1,6 +1,6 @@
 """A square matrix of weights, from an array, a DataFrame or a graph."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import networkx as nx
 import numpy as np
@@ -10,7 +10,7 @@ from scipy import sparse
 from ..errors import InputError
 from .graph import check_graph
 
-Matrix = np.ndarray | sparse.csr_array
+Matrix: TypeAlias = np.ndarray | sparse.csr_array
 
 
 def square_matrix(W: Any) -> tuple[Matrix, pd.Index | None]:

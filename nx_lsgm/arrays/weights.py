@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..numerics.pairs import Pairs, Reserve
 from .dyads import DyadSet
 from .matrices import Matrix, square_matrix
+from .options import require_memory
 from .terms import Term
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ class Custom(Term):
 
     def pairs(self, dyads: DyadSet, reserve: Reserve) -> Pairs:
         matrix = self.among(dyads)
-        reserve((matrix.size if sparse.issparse(matrix) else np.count_nonzero(matrix)) // 2)
+        reserve(int(matrix.size if sparse.issparse(matrix) else np.count_nonzero(matrix)) // 2)
         upper = sparse.triu(matrix, format="coo")
         return Pairs(upper.row, upper.col, upper.data)
 
@@ -163,6 +164,7 @@ def _symmetric(matrix: Matrix, labels: list[Any] | None) -> Matrix:
         if uneven.sum():
             i, j = (int(axis[0]) for axis in uneven.nonzero())
             raise _asymmetry(matrix, low + i, j, labels)
+    require_memory(8 * matrix.size, "A copy of W", "Use a sparse W, or a term such as distance.")
     even = matrix + matrix.T
     even *= 0.5
     return even

@@ -1,6 +1,6 @@
 """The flip: edges become nodes, and a dependence term joins them."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from itertools import repeat
 from typing import Any
 
@@ -76,9 +76,10 @@ def flip(
     check_choice("missing", missing, ("raise", "drop"))
     if is_panel(G):
         raise InputError("flip takes one graph. Use {t: flip(G) for t, G in panel.items()}.")
-    term, *others = as_terms(SharedNode() if dependence is None else dependence) or [None]
-    if term is None or others:
+    terms = as_terms(SharedNode() if dependence is None else dependence)
+    if len(terms) != 1:
         raise InputError("A flipped graph has one kind of edge. Give flip one dependence term.")
+    term = terms[0]
     listed = _listed(G, term, potential, dyads, bipartite)
     kept = listed.take(term.usable(listed, missing))
 
@@ -95,6 +96,7 @@ def flip(
     F = nx.Graph(dependence=term.name, self_loops=kept.self_loops, dropped=len(listed) - len(kept))
     with collector_paused():
         labels = _add_nodes(F, G, kept, as_given=potential)
+        records: Iterator[dict[str, float]]
         if weight is None:
             records = map(dict.copy, repeat({"weight": 1.0}, len(first)))
         else:

@@ -119,8 +119,8 @@ def custom(W: Any, *, name: str = "custom") -> Term:
     rows ``(period, source, target)``.
 
     A dense or sparse array is matched by position. Its rows follow the rows of ``dyads`` if that
-    is given, and else ``list(flip(G, potential=True))``, one period after another. Dyads that the
-    model then drops lose their rows.
+    is given, and else ``list(flip(G, potential=True))``, with the model's ``bipartite`` and one
+    period after another. Dyads that the model then drops lose their rows.
 
     ``name`` labels the coefficient.
 
