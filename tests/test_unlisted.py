@@ -4,12 +4,13 @@ import pickle
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 
 import nx_lsgm as lsgm
 from nx_lsgm.arrays import grouping
 from nx_lsgm.model import specification
-from nx_lsgm.model.specification import UnlistedModel
+from nx_lsgm.model.models import UnlistedModel
 from nx_lsgm.numerics.lsgm.pseudolikelihood import Pseudolikelihood
 from nx_lsgm.numerics.lsgm.simulation import Sampler
 from nx_lsgm.numerics.lsgm.slopes import sandwich
@@ -226,3 +227,46 @@ def test_errors_are_the_listed_ones(formula, terms):
 
     listed, cells = both_ways(message)
     assert cells == listed
+
+
+def test_diagnostics_and_predictions_are_the_listed_ones():
+    rng, first = np.random.default_rng(0), network(range(50), 1, True, 0.06)
+    second = network(range(55), 2, True, 0.04)
+    second.add_edges_from(edge for edge in first.edges if rng.random() < 0.3)
+    terms = [lsgm.shared_node(), lsgm.reciprocal()]
+    options = {"dependence": terms, "method": "mple", "draws": 8, "seed": 1}
+    listed, cells = both_ways(lambda: lsgm.fit({1: first, 2: second}, "same(group)", **options))
+    for column in "clustering", "balancing":
+        found, expected = (fit.diagnostics.terms[column] for fit in (cells, listed))
+        np.testing.assert_allclose(found, expected, rtol=0.05)
+    np.testing.assert_allclose(cells.diagnostics.persistence, listed.diagnostics.persistence, 0.02)
+    found, expected = cells.predict(200), listed.predict(0)
+    pd.testing.assert_frame_equal(found[expected.columns], expected, rtol=1e-4)
+    assert np.corrcoef(found["marginal"], found["baseline"])[0, 1] > 0.05
+    assert found["marginal"].mean() == pytest.approx(found["observed"].mean(), rel=0.15)
+    assert cells.gof(draws=8) is not None
+
+
+def test_phases_are_found_and_named_without_a_list():
+    G = nx.empty_graph(240)
+    nx.set_node_attributes(G, {u: "abcdef"[u % 6] for u in G}, "team")
+    G.add_edges_from(nx.gnm_random_graph(240, 500, seed=1).edges)
+    G.add_edges_from((6 * u, 6 * v) for u, v in nx.gnm_random_graph(40, 600, seed=1).edges)
+    options = {"dependence": lsgm.shared_node(), "seed": 1}
+    listed, cells = (f.diagnostics for f in both_ways(lambda: lsgm.fit(G, **options)))
+    assert cells.degenerate == listed.degenerate
+    assert len(cells.phases) == len(listed.phases)
+
+
+def test_a_collapsing_bootstrap_is_stopped_and_named():
+    G = nx.barabasi_albert_graph(2000, 4, seed=1)
+    with pytest.warns(lsgm.DegeneracyWarning, match="networks with over"):
+        fit = lsgm.fit(G, dependence=lsgm.shared_node(), method="mple", seed=1)
+    assert fit.diagnostics.stopped
+    assert fit.bse.isna().all()
+
+
+def test_predict_refuses_with_the_size():
+    G = nx.path_graph(100_000)
+    with pytest.raises(lsgm.TooLargeError, match="4,999,950,000 dyads"):
+        lsgm.fit(G, dependence=[]).predict(0)

@@ -67,7 +67,8 @@ def _degeneracy(found: Diagnostics) -> Iterator[Finding]:
             yield Finding("With no draws, the model was not checked for degeneracy or phases.")
         return
     drawn = amount(found.simulated_edges, found.binary)
-    compared = f"about {drawn}, against {number(found.observed_edges)} observed"
+    about = "over" if found.stopped else "about"
+    compared = f"{about} {drawn}, against {number(found.observed_edges)} observed"
     if found.degenerate and found.calibrated:
         held = "number of edges" if found.binary else "set of values"
         yield Finding(

@@ -13,7 +13,8 @@ from ..arrays.weights import Custom, array_operator, custom_term
 from ..errors import InputError
 from ..numerics.lsgm.system import ListedSystem
 from ..results.tables import label_index
-from .specification import Model, check_terms
+from .models import Model
+from .specification import check_terms
 
 
 def specify_arrays(y: Any, X: Any, W: Any, family: str, **options: Any) -> tuple[Model, pd.Index]:

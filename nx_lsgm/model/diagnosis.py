@@ -1,24 +1,25 @@
 """The checks that every fit runs on itself. Each is budgeted by steps, and none by the clock."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..numerics.lsgm import stability
+from ..numerics.lsgm.chain import CollapseError
 from ..numerics.lsgm.curve import Curve
 from ..numerics.lsgm.estimation import Estimates, Estimator
 from ..numerics.lsgm.optima import Optima
 from ..numerics.lsgm.persistence import Persistence, persistence
 from ..numerics.lsgm.pseudolikelihood import Pseudolikelihood
 from ..numerics.lsgm.simulation import Sampler
-from ..numerics.lsgm.spectrum import Spectrum
-from ..numerics.lsgm.system import ListedSystem
+from ..numerics.lsgm.spectrum import Spectrum, spectrum_of
 from ..results.diagnostics import Diagnostics
 from ..results.draws import FAR_FROM_DATA, is_binary
 from ..results.report import LEVEL
+from .models import Model
 from .phase_names import contrast_phases, density_phases
-from .specification import Model
 
 _TERM = {
     "informative": True,
@@ -39,26 +40,24 @@ _NO_PHASES = pd.DataFrame({"observed": np.empty(0, bool)}, pd.Index([], name="ph
 def diagnose(
     model: Model, estimator: Estimator, estimates: Estimates, optima: Optima | None, rng: Any
 ) -> Diagnostics:
-    listed = isinstance(model.system, ListedSystem)
     found: dict[str, Any] = {
         "calibrated": bool(estimates.curves),
         "binary": is_binary(model),
         "dropped": dict(model.dropped),
         "lagged": "no previous period" in model.dropped,
         "self_loops": 0 if model.dyads is None else model.dyads.self_loops,
-        "persistence": _persistence(model, estimator, estimates.params) if listed else None,
+        "persistence": _persistence(model, estimator, estimates.params),
     }
     spectrum, region = None, model.system.family.region
     if optima is not None:
         found |= _maxima(optima, estimates, len(estimator.beta)) | _bootstrap(estimates)
         found["approximations"] = _approximations(model, estimator, estimates)
-        if listed and (estimates.draws or stability.is_quick(model.size)):
-            system, rows = estimator.for_chains
-            assert isinstance(system, ListedSystem)
-            spectrum = Spectrum(system, rows, estimator.beta)
+        if estimates.draws or stability.is_quick(model.system.free_steps(model.y)):
+            spectrum = spectrum_of(*estimator.for_checks, estimator.beta)
             if region is None:
                 found |= _degeneracy(model, estimator, estimates, rng)
-                found |= _phases(model, estimator, estimates, spectrum, rng)
+                with suppress(CollapseError):  # the phases of a collapsing model stay unknown
+                    found |= _phases(model, estimator, estimates, spectrum, rng)
         if region is not None:  # a Gaussian field has one phase, and the mean κ
             eta = estimates.params[len(estimator.beta) :]
             found |= {"degenerate": False, "at_edge": region.at_edge(eta)}
@@ -139,11 +138,17 @@ def _approximations(model: Model, estimator: Estimator, estimates: Estimates) ->
 def _degeneracy(
     model: Model, estimator: Estimator, estimates: Estimates, rng: Any
 ) -> dict[str, Any]:
-    if estimates.bootstrap is None and not stability.is_quick(model.size):
-        return {}  # a free chain costs by the dyad, and a calibrated fit does not rely on one
+    if estimates.bootstrap is None and not stability.is_quick(model.system.free_steps(model.y)):
+        return {}  # a free chain is costly, and a calibrated fit does not rely on one
     sampler = _sampler(estimator, estimates.params, fixed=False)
+    stopped = {"degenerate": True, "stopped": True, "observed_edges": sampler.total}
     if estimates.bootstrap is None:
-        totals = stability.free_totals(sampler, rng)
+        try:
+            totals = stability.free_totals(sampler, rng)
+        except CollapseError as collapse:
+            return stopped | {"simulated_edges": float(collapse.ties)}
+    elif (ties := estimates.bootstrap.stopped_at) is not None:
+        return stopped | {"simulated_edges": float(ties)}
     else:
         totals = sampler.total + estimates.bootstrap.draws.trace[:, 0]
     far = stability.collapse(estimator.rows, estimator.beta, totals, FAR_FROM_DATA)
@@ -159,8 +164,10 @@ def _phases(
 ) -> dict[str, Any]:
     """Of the chain that the fit simulates with. Only a free one can differ in density."""
     sampler = _sampler(estimator, estimates.params, fixed=bool(estimates.curves))
-    if not sampler.fixed and (found := stability.phases(sampler, 2 * spectrum.level, rng)):
-        return {"phases": density_phases(model, found)}
+    level = spectrum.on_rows(spectrum.level)
+    with suppress(CollapseError):  # a large sparse graph has no room for a dense phase
+        if not sampler.fixed and (found := stability.phases(sampler, 2 * level, rng)):
+            return {"phases": density_phases(model, found)}
     gain, direction = spectrum.weakest_contrast(estimates.params[len(estimator.beta) :])
     if gain > 0 and (found := stability.phases(sampler, direction, rng)):
         return {"phases": contrast_phases(model, found)}
@@ -175,21 +182,15 @@ def _phases(
 
 
 def _sampler(estimator: Estimator, params: np.ndarray, fixed: bool) -> Sampler:
-    system, rows = estimator.for_chains
+    system, rows = estimator.for_checks
     return Sampler(system, params, estimator.y, fixed, rows=rows)
 
 
 def _persistence(model: Model, estimator: Estimator, params: np.ndarray) -> Persistence | None:
     if (dyads := model.dyads) is None or len(dyads.periods) < 2:
         return None
-    earlier = dyads.earlier()
-    source, target = earlier[dyads.source], earlier[dyads.target]
-    wanted = np.where((source < 0) | (target < 0), -1, dyads.keys(source, target))
-    previous = pd.Index(dyads.keys(dyads.source, dyads.target)).get_indexer(wanted)
     mean = Pseudolikelihood(estimator.rows, params, derivatives=False).moments.mean
-    layers = model.size * np.arange(model.system.family.coupled)[:, None]
-    previous = np.where(previous < 0, -1, previous + layers).ravel()
-    return persistence(model.y[: len(previous)], mean[: len(previous)], previous)
+    return persistence(estimator.rows.y, mean, *model.sequels())
 
 
 def _dispersion(estimator: Estimator, params: np.ndarray) -> float:

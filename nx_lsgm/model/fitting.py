@@ -16,7 +16,8 @@ from ..numerics.parallel import one_blas_thread
 from ..results.fit import Fit
 from .array_model import specify_arrays
 from .diagnosis import diagnose
-from .specification import Model, specify
+from .models import Model
+from .specification import specify
 
 __all__ = ["fit", "fit_arrays"]
 

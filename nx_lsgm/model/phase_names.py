@@ -9,7 +9,7 @@ import pandas as pd
 from ..arrays.dyads import DyadSet
 from ..arrays.terms import Classed, Placed
 from ..numerics.lsgm.stability import Phases
-from .specification import Model
+from .models import Model
 
 _CLEAR = 4.0  # standard errors between the phases, for a trait to name them
 _MOST_ATTRIBUTES, _MOST_LEVELS = 20, 12
@@ -23,16 +23,21 @@ class _Trait(NamedTuple):
 
 def density_phases(model: Model, found: Phases) -> pd.DataFrame:
     name = "edges" if model.outcome.is_binary else "total value"
-    return _table(name, ("sparse", "dense"), _amounts(model, found).sum(axis=1), found.observed)
+    return _table(
+        name,
+        ("sparse", "dense"),
+        model.side_by_side(found.configurations)[1].sum(axis=1),
+        found.observed,
+    )
 
 
 def contrast_phases(model: Model, found: Phases) -> pd.DataFrame:
     """Named after what the terms read; failing that a node attribute, and failing that a node."""
-    amounts = _amounts(model, found)
+    dyads, amounts = model.side_by_side(found.configurations)
     amounts -= min(amounts.min(), 0)
     shares = amounts / np.maximum(amounts.sum(axis=1, keepdims=True), 1e-300)
     gain = shares[1] - shares[0]
-    if (dyads := model.dyads) is None:
+    if dyads is None:
         trait = _Trait("share on the second", ("ties on one set of sites", "on another"), gain > 0)
     else:
         trait = (
@@ -41,10 +46,6 @@ def contrast_phases(model: Model, found: Phases) -> pd.DataFrame:
             or _hub(dyads, gain)
         )
     return _table(trait.name, trait.phases, shares @ trait.values, found.observed)
-
-
-def _amounts(model: Model, found: Phases) -> np.ndarray:
-    return np.array([model.outcome.amounts(model.outcome.decode(y)) for y in found.configurations])
 
 
 def _table(name: str, phases: tuple[str, str], values: np.ndarray, observed: int) -> pd.DataFrame:

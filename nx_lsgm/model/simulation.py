@@ -14,7 +14,8 @@ from ..arrays.options import Seed
 from ..errors import InputError
 from ..numerics.parallel import one_blas_thread
 from ..results.draws import Run, networks
-from .specification import Model, specify
+from .models import Model
+from .specification import specify
 
 __all__ = ["simulate"]
 

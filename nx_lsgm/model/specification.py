@@ -1,8 +1,7 @@
-"""A model set up on data: what `fit` estimates and `simulate` draws from."""
+"""From a graph, a formula and terms to a model, with its dyads listed or in cells."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import Any
 
 import networkx as nx
@@ -14,93 +13,22 @@ from ..arrays.families import outcome
 from ..arrays.formula import Design, design
 from ..arrays.graph import Panel
 from ..arrays.grouping import examples, grouped
-from ..arrays.networks import Blank, Ties
+from ..arrays.networks import Blank
 from ..arrays.options import check_choice, require_memory
 from ..arrays.outcomes import Outcome
 from ..arrays.terms import Term, as_terms, term_names
 from ..errors import InputError, NotEstimableError
 from ..numerics.cells import Cells
-from ..numerics.lsgm.system import ListedSystem, System
+from ..numerics.lsgm.system import ListedSystem
 from ..numerics.lsgm.unlisted import UnlistedSystem
 from ..numerics.operators.base import Operator
 from ..numerics.rank import dependent_columns
-from ..numerics.tie_set import site_ends, site_ids
+from ..numerics.tie_set import site_ids
+from .models import Model, UnlistedModel
 
 _BYTES_PER_DYAD, _BYTES_PER_ENTRY = 160, 60  # an entry is one dyad's part in one parameter
 # A free chain over unlisted dyads has collapsed at ten times the observed ties, and at least:
 _MOST_TIES_FITTED, _MOST_TIES_SIMULATED = 10**6, 10**7
-
-
-@dataclass(frozen=True, eq=False)
-class Model:
-    system: System
-    y: Any  # the observed configuration, as the system keeps it
-    outcome: Outcome
-    covariates: list[str]  # the names of β
-    terms: list[Term]
-    size: int  # how many dyads
-    dyads: DyadSet | None = None  # None for plain arrays
-    blank: Blank | None = None
-    dropped: dict[str, int] = field(default_factory=dict)
-
-    @cached_property
-    def dependence(self) -> list[str]:
-        return term_names(self.terms, self.covariates)
-
-    @property
-    def names(self) -> list[str]:
-        return self.covariates + self.dependence
-
-    def ties(self, y: Any) -> Ties:
-        """The edges of a configuration. Dyads that were left out of the model stay as observed."""
-        parts = zip(self._modelled(y), self._left_out, strict=True)
-        source, target, value = map(np.concatenate, parts)
-        order = np.argsort(source, kind="stable")
-        return Ties(source[order], target[order], value[order])
-
-    def network(self, y: Any) -> Any:
-        """A configuration in the form of the input: a graph, a panel or an array."""
-        if self.blank is None:
-            return self.outcome.labelled(self.outcome.decode(y))
-        ties = self.ties(y)
-        ties = ties._replace(value=self.outcome.labelled(ties.value))
-        return self.blank.filled(ties, self.outcome.weight)
-
-    def listing(self) -> tuple[DyadSet | None, np.ndarray | slice]:
-        """Every dyad of the model, and its place in the rows of the observed configuration."""
-        return self.dyads, slice(None)
-
-    def _modelled(self, y: Any) -> Ties:
-        assert self.dyads is not None
-        values = self.outcome.decode(y)
-        present = np.flatnonzero(values)
-        return Ties(self.dyads.source[present], self.dyads.target[present], values[present])
-
-    @cached_property
-    def _left_out(self) -> Ties:
-        dyads = self.dyads
-        assert dyads is not None
-        out = ~np.isin(dyads.edge_keys, dyads.keys(*self._modelled(self.y)[:2]))
-        out &= dyads.edge_values != 0
-        return Ties(*np.divmod(dyads.edge_keys[out], len(dyads.nodes)), dyads.edge_values[out])
-
-
-@dataclass(frozen=True, eq=False)
-class UnlistedModel(Model):
-    """Its ``dyads`` hold the nodes and edges, but no dyads."""
-
-    system: UnlistedSystem
-
-    def listing(self) -> tuple[DyadSet, np.ndarray]:
-        assert self.dyads is not None
-        what, remedy = f"Listing {self.size:,} dyads", "Draw networks with `simulate` instead."
-        require_memory(self.size * _BYTES_PER_DYAD, what, remedy)
-        dyads = dyad_set(self.dyads)
-        dyads = dyads.take(self.system.cells.of_pairs(dyads.source, dyads.target) >= 0)
-        return dyads, self.system.census(self.y).rows_of(dyads.source, dyads.target)
-
-    def _modelled(self, y: Any) -> Ties:
-        return Ties(*site_ends(y), np.ones(len(y)))
 
 
 def specify(

@@ -40,6 +40,16 @@ class Cells(NamedTuple):
         first, second, size = self.first[keep], self.second[keep], self.size[keep]
         return self._replace(first=first, second=second, size=size, table=renumbered[self.table])
 
+    def split(self) -> tuple["Cells", np.ndarray]:
+        """The same dyads with a few nodes of each kind set apart, and each new cell's old one."""
+        nodes, apart = np.diff(self.start), np.empty(len(self.kind), np.int64)
+        few = np.sqrt(nodes).astype(int)
+        apart[self.members] = np.arange(len(apart)) < np.repeat(self.start[1:] - few, nodes)
+        kind = np.unique(2 * self.kind.astype(np.int64) + apart, return_inverse=True)[1]
+        cells = all_cells(kind, np.union1d(self.period_start, self.period_end), self.directed)
+        old = self.of_pairs(*cells.examples())
+        return cells.take(old >= 0), old[old >= 0]
+
     def pool(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Cells repeated about as ``weights`` says, and a dyad's chance in a draw from them."""
         size = max(2 * len(weights), 1024)

@@ -44,6 +44,8 @@ class Diagnostics:
         Whether a chain with a free number of edges ends far from the observed number.
     observed_edges, simulated_edges : float
         Those two numbers. For valued ties, the totals of the values.
+    stopped : bool
+        Whether that chain, on a large sparse graph, was stopped as it passed ``simulated_edges``.
     phases : DataFrame
         A row for each phase that chains from dispersed starts stayed in, named by what tells them
         apart. ``observed`` marks the one nearest the data. Empty if the chains met.
@@ -81,6 +83,7 @@ class Diagnostics:
     degenerate: bool | None = None
     observed_edges: float | None = None
     simulated_edges: float | None = None
+    stopped: bool = False
     phases: pd.DataFrame | None = None
     phase_strength: float = 1.0
     effective_draws: float | None = None

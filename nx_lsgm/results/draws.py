@@ -12,7 +12,7 @@ from ..errors import ConvergenceWarning, DegeneracyWarning, warn
 from ..numerics.parallel import one_blas_thread
 
 if TYPE_CHECKING:
-    from ..model.specification import Model
+    from ..model.models import Model
 
 # A free chain has collapsed once its odds of a tie are off by this factor. Dependence may move
 # them some way from κ, but a fitted model should match the data.

@@ -20,7 +20,7 @@ from .prediction import predictions
 from .tables import label_index
 
 if TYPE_CHECKING:
-    from ..model.specification import Model
+    from ..model.models import Model
     from ..numerics.lsgm.estimation import Estimates
     from ..numerics.lsgm.optima import Optima
 
@@ -255,8 +255,7 @@ class Fit:
         seed, run = self._seed if seed is None else seed, None
         if check_count("draws", draws):
             run = self._run(draws, burn_in, thin, fixed_edges, seed, n_jobs, progress)
-        columns = predictions(self._model, self._estimates.params, self._independent, run)
-        dyads = self._model.dyads
+        dyads, columns = predictions(self._model, self._estimates.params, self._independent, run)
         return pd.DataFrame(columns, self._labels if dyads is None else dyads.index())
 
     def to_dict(self) -> dict[str, Any]:

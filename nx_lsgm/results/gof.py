@@ -18,7 +18,7 @@ from .value_measures import ValueMeasures
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from ..model.specification import Model
+    from ..model.models import Model
 
 Measures = tuple[dict[str, float], dict[str, np.ndarray]]  # numbers, and histograms
 

@@ -6,7 +6,7 @@ import numpy as np
 
 if TYPE_CHECKING:
     from ..arrays.networks import Ties
-    from ..model.specification import Model
+    from ..model.models import Model
 
 _BINS = 12
 

@@ -11,20 +11,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...errors import TooLargeError
 from ..cells import Cells, cell_of, dyad_between, random_dyad
 from ..generic import inline, loop
 from ..operators.cellwise import Cellwise
 from ..parallel import checkpoint
 from ..tie_set import ends_of, holds, insert, remove, reverse_of, site_ends, tie_set
-from .chain import Chain, Statistics
+from .chain import Chain, CollapseError, Statistics
 from .family import Bernoulli
 from .samplers import Ledger, add_fields, load, shift_all
 from .streams import below, uniform
-
-
-class CollapseError(TooLargeError):
-    """A free chain has gained more ties than it may hold."""
 
 
 class Population(NamedTuple):
@@ -92,11 +87,13 @@ class BirthChain(Chain):
             while left := _live(self.population, self.terms, self.ledger, self.stream, left):
                 checkpoint()
                 if len(self.population.ties) > self.most:
-                    raise CollapseError(
-                        f"The chain passed {self.most:,} ties, on its way to a nearly complete "
-                        f"graph of {self.cells.size.sum():,.0f} dyads. Hold the number of ties "
-                        f"with fixed_edges=True, or change the parameters."
+                    error = CollapseError(
+                        f"The chain was stopped as it passed {self.most:,} ties, out of "
+                        f"{self.cells.size.sum():,.0f} dyads: at these parameters the model is "
+                        f"degenerate, or not sparse. Pass fixed_edges=True, or change the parameters."
                     )
+                    error.ties = self.most
+                    raise error
                 self._house(self.population.ties)
             record[:] = self.ledger.state
         self.steps = self.clocks * int(self.population.used[0]) + len(self.cells.kind)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .chain import CollapseError
 from .pseudolikelihood import climb
 from .simulation import Draws, Sampler, Schedule, draw, schedule
 from .system import System
@@ -14,6 +15,7 @@ class Bootstrap(NamedTuple):
     estimates: np.ndarray  # by draw; NaN where no maximum was found
     draws: Draws
     plan: Schedule
+    stopped_at: int | None = None  # the ties at which a collapsing chain ended the bootstrap
 
 
 def bootstrap(
@@ -26,10 +28,14 @@ def bootstrap(
     rng: np.random.Generator,
     **workers: Any,
 ) -> Bootstrap:
-    sampler = Sampler(system, params, y, fixed=False)
-    plan = schedule(sampler, burn_in, thin, rng)
-    refit = partial(_refit, system, params)
-    drawn = draw(sampler, draws, plan, rng, refit, label="Bootstrap", **workers)
+    sampler = Sampler(system.watched(y), params, y, fixed=False)
+    refit, plan = partial(_refit, system, params), Schedule(0, 0)
+    try:
+        plan = schedule(sampler, burn_in, thin, rng)
+        drawn = draw(sampler, draws, plan, rng, refit, label="Bootstrap", **workers)
+    except CollapseError as collapse:
+        failed = np.full((draws, len(params)), np.nan)
+        return Bootstrap(failed, Draws([], np.empty((0, 1)), 0.0), plan, collapse.ties)
     return Bootstrap(np.array(drawn.results), drawn, plan)
 
 

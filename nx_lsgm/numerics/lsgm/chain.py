@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...errors import TooLargeError
 from ..operators.base import Operator
 from ..parallel import checkpoint
 from . import samplers
@@ -13,6 +14,12 @@ from .family import Family
 from .streams import new_stream
 
 _STEPS_PER_CALL = 300_000
+
+
+class CollapseError(TooLargeError):
+    """A free chain over unlisted dyads has passed the number of ``ties`` that it may hold."""
+
+    ties: int
 
 
 class Statistics(NamedTuple):

@@ -72,6 +72,13 @@ class Estimator:
         system = self.system.for_long_chains(self.y)
         return system, self.rows if system is self.system else system.rows(self.y)
 
+    @cached_property
+    def for_checks(self) -> tuple[System, Rows]:
+        """For the chains that look for a collapse or a second phase."""
+        chained, rows = self.for_chains
+        system = chained.watched(self.y).with_contrasts()
+        return system, rows if system is chained else system.rows(self.y)
+
     def _conditionals(self, options: Options) -> list[calibration.Conditional]:
         system, rows = self.for_chains
         linear = Linearized(rows, self.beta)

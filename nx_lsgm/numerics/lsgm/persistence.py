@@ -16,15 +16,19 @@ class Persistence(NamedTuple):
         return self.z > 4 and self.correlation > 0.05
 
 
-def persistence(y: np.ndarray, mean: np.ndarray, previous: np.ndarray) -> Persistence | None:
-    """``previous`` is each site's place a period earlier, or -1. None if no tie has a sequel."""
-    now = np.flatnonzero(previous >= 0)
-    before, residuals = previous[now], y - mean
+def persistence(
+    y: np.ndarray, mean: np.ndarray, now: np.ndarray, before: np.ndarray, weight: np.ndarray
+) -> Persistence | None:
+    """From the rows of dyads ``now`` and a period ``before``. None if no tie has a sequel.
+
+    A dyad that had no tie may stand for ``weight`` of them.
+    """
+    residuals = y - mean
     products, sequels = residuals[now] * residuals[before], now[y[before] != 0]
     if not len(sequels) or not products.any():
         return None
-    correlation = products.sum() / np.sqrt((residuals[[now, before]] ** 2).sum(axis=1).prod())
-    z = products.sum() / np.linalg.norm(products)
+    correlation = weight @ products / np.sqrt((residuals[[now, before]] ** 2 @ weight).prod())
+    z = weight @ products / np.sqrt(weight @ products**2)
     return Persistence(
         *map(float, (correlation, z, (y[sequels] != 0).mean(), mean[sequels].mean()))
     )

@@ -74,7 +74,7 @@ class Sampler:
         tracked, loading = of.tracked.copy(), of.loading.copy()
         tracked[0], loading[:, 0] = natural, 0
         first = self._chain(self.start, Statistics(tracked, loading), rng)
-        first.run(1, sweeps)
+        first.run(1, sweeps if self.fixed else sweeps * self.system.forgetting)
         chain = self._chain(first.values(), of, rng)
         chain.ledger.state[:] = first.ledger.state
         return chain

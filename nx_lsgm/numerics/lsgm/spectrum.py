@@ -5,13 +5,16 @@ model splits into phases.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from .rows import Rows
 from .simulation import coupled_sites
-from .system import ListedSystem
+from .system import System
+from .unlisted import UnlistedSystem
 
 _STEPS = 14
 
@@ -19,7 +22,8 @@ _STEPS = 14
 class Spectrum:
     """At the baseline ``beta``. With several layers, D is each one's own variance."""
 
-    def __init__(self, system: ListedSystem, rows: Rows, beta: np.ndarray) -> None:
+    def __init__(self, system: Any, rows: Rows, beta: np.ndarray) -> None:
+        self.terms = len(rows.centrings)
         moments = rows.family.moments(beta @ rows.X)
         variance = moments.variance
         variance = variance if variance.ndim == 1 else np.einsum("lls->ls", variance).ravel()
@@ -36,9 +40,12 @@ class Spectrum:
                 total += weight * self.system.on_layers(slopes, scaled)[0]
         return self.root * total
 
+    def on_rows(self, v: np.ndarray) -> np.ndarray:
+        return v
+
     def critical(self, term: int) -> tuple[float, float]:
         """The negative and the positive critical η of one term, taken alone."""
-        eta = np.eye(len(self.system.operators))[term]
+        eta = np.eye(self.terms)[term]
         values, _ = _lanczos(partial(self.product, eta), self.noise + self.level)
         return 1 / min(values[0], -1e-300), 1 / max(values[-1], 1e-300)
 
@@ -55,7 +62,28 @@ class Spectrum:
 
         values, vectors = _lanczos(lambda v: contrast(self.product(eta, v)), contrast(self.noise))
         direction = vectors[-1] * np.linalg.norm(self.root) / np.maximum(self.root, 1e-100)
-        return float(values[-1]), np.clip(direction * self.level, -10, 10)
+        return float(values[-1]), self.on_rows(np.clip(direction * self.level, -10, 10))
+
+
+class _CellSpectrum(Spectrum):
+    """A vector has an entry a cell: its dyads' value, times the root of their number."""
+
+    def __init__(self, system: UnlistedSystem, rows: Rows, beta: np.ndarray) -> None:
+        super().__init__(system, replace(rows, cell=None), beta)
+        self.root, self.rows = self.root * np.sqrt(system.cells.size), rows
+
+    def product(self, eta: np.ndarray, v: np.ndarray) -> np.ndarray:
+        scaled = (self.root * v / self.system.cells.size)[None]
+        return self.root * (eta @ np.vstack([term.apply(scaled) for term in self.system.terms]))
+
+    def on_rows(self, v: np.ndarray) -> np.ndarray:
+        return self.rows.spread(v)
+
+
+def spectrum_of(system: System, rows: Rows, beta: np.ndarray) -> Spectrum:
+    if isinstance(system, UnlistedSystem):
+        return _CellSpectrum(system, rows, beta)
+    return Spectrum(system, rows, beta)
 
 
 def _lanczos(

@@ -1,7 +1,8 @@
 """A model of a sparse network whose dyads fall into few cells, so that none need be listed."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from copy import copy
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -46,6 +47,21 @@ class UnlistedSystem(System):
 
     def movable(self, y: np.ndarray) -> int:
         return len(y)
+
+    def free_steps(self, y: np.ndarray) -> int:
+        return 3 * len(y) + len(self.cells.kind)
+
+    def watched(self, y: np.ndarray) -> Self:
+        other = copy(self)
+        other.most = 10 * len(y) + 1000
+        return other
+
+    def with_contrasts(self) -> Self:
+        # Every eigenvalue of a term has an eigenvector that is constant on these cells.
+        other = copy(self)
+        other.cells, old = self.cells.split()
+        other.X, other.terms = self.X[:, old], [term.among(other.cells, old) for term in self.terms]
+        return other
 
     def chain(
         self, y: Any, of: Statistics, rng: Any, *, fixed: bool, variance: np.ndarray | None = None

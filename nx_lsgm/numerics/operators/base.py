@@ -30,6 +30,10 @@ class Operator(ABC):
         """The derivative of `fields` at the values ``at``, along each row of ``V``."""
         return self.apply(V)
 
+    def among(self, sites: np.ndarray) -> "Operator | None":
+        """W among some of the sites, in rising order, or None if that would save little."""
+        return None
+
     def for_long_chains(self, ties: int) -> "Operator":
         """This W, or a close one whose sampler is faster with ``ties`` sites non-zero."""
         return self

@@ -23,6 +23,10 @@ class Cellwise(ABC):
     def __init__(self, cells: Cells) -> None:
         self.cells = cells
 
+    def among(self, cells: Cells, old: np.ndarray) -> "Cellwise":
+        """This W among finer ``cells``, each a part of the ``old`` one."""
+        return type(self)(cells)
+
     @abstractmethod
     def apply(self, V: np.ndarray) -> np.ndarray:
         """W times each row of ``V``, where a cell's dyads all have one value."""
@@ -90,6 +94,9 @@ class InClasses(Cellwise):
     def __init__(self, cells: Cells, classes: Totals) -> None:
         super().__init__(cells)
         self.classes = classes
+
+    def among(self, cells: Cells, old: np.ndarray) -> "InClasses":
+        return InClasses(cells, self.classes.among(old))
 
     def apply(self, V: np.ndarray) -> np.ndarray:
         return _on_cells(self.classes, self.cells, V) - self.classes.diagonal * V

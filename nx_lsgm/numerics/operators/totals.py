@@ -29,6 +29,9 @@ class Totals(Operator):
             row += self.membership @ (self.sign * (self._members @ v))
         return out
 
+    def among(self, sites: np.ndarray) -> "Totals":
+        return Totals([bins[sites] for bins in self.bins], self.sign)
+
     def form(self, layers: int) -> "TotalsForm":
         return TotalsForm(self.bins, self.sign, np.zeros((layers, len(self.sign))))
 
