@@ -63,9 +63,9 @@ def specify(
         raise NotEstimableError("There are no dyads to model. A graph needs at least two nodes.")
     dropped |= covariates.dropped
     if cells:
-        data_parts = listed.total(), frame, Blank(frame), dropped
-        inner = _unlisted(cells, listed, covariates, terms, kind, to_fit)
-        return UnlistedModel(*inner, kind, covariates.names, terms, *data_parts)
+        inner, y = _unlisted(cells, listed, covariates, terms, kind, to_fit)
+        size, blank = listed.total(), Blank(frame)
+        return UnlistedModel(inner, y, kind, covariates.names, terms, size, frame, blank, dropped)
     require_memory(
         len(listed) * (_BYTES_PER_DYAD + _BYTES_PER_ENTRY * (len(covariates.names) + len(terms))),
         f"A model of {len(listed):,} dyads",

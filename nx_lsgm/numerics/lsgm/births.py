@@ -90,7 +90,7 @@ class BirthChain(Chain):
                     error = CollapseError(
                         f"The chain was stopped as it passed {self.most:,} ties, out of "
                         f"{self.cells.size.sum():,.0f} dyads: at these parameters the model is "
-                        f"degenerate, or not sparse. Pass fixed_edges=True, or change the parameters."
+                        f"degenerate, or not sparse. Pass fixed_edges=True, or change them."
                     )
                     error.ties = self.most
                     raise error

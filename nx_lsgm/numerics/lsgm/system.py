@@ -142,7 +142,7 @@ class ListedSystem(System):
         )
 
     def for_long_chains(self, y: np.ndarray) -> Self:
-        ties = np.count_nonzero(y[: self.size])
+        ties = int(np.count_nonzero(y[: self.size]))
         operators = [operator.for_long_chains(ties) for operator in self.operators]
         if all(new is old for new, old in zip(operators, self.operators, strict=True)):
             return self
