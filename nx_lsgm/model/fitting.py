@@ -91,7 +91,7 @@ def fit(
     n_jobs : int, optional
         The number of joblib workers. By default, one a core.
     progress : bool, optional
-        Whether a long run shows a bar. By default, it does on a terminal.
+        Whether a long run shows a bar. By default, it does on a terminal or in a notebook.
 
     Returns
     -------

@@ -34,13 +34,14 @@ def run_tasks(
 
     Give each task its own random stream, and split the work without regard to ``n_jobs``: then a
     seed gives the same result for any number of workers. ``progress=None`` shows a bar on a
-    terminal once the run proves long. ``work`` is each task's part of the bar (see `advance`).
+    terminal or in a notebook, once the run proves long. ``work`` is each task's part of the bar
+    (see `advance`).
     """
     job = _Job(function, shared)
     if getattr(_current, "run", None):  # inside a task, the workers are already busy
         return list(map(job, tasks))
     run, work = uuid4().hex, work or [1] * len(tasks)
-    if sys.stderr.isatty() if progress is None else progress:
+    if (sys.stderr.isatty() or "ipykernel" in sys.modules) if progress is None else progress:
         delay = 2 if progress is None else 0
         _bars[run] = tqdm(desc=label, total=sum(work), leave=False, delay=delay, bar_format=_BAR)
     calls, results = [partial(_run, run, task) for task in tasks], []
