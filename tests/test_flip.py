@@ -171,6 +171,11 @@ def test_bad_input(G, dependence, message):
         lsgm.flip(G, dependence)
 
 
+def test_too_many_potential_edges_are_refused_before_they_are_listed():
+    with pytest.raises(lsgm.TooLargeError, match="flipped graph of 4,999,950,000 nodes"):
+        lsgm.flip(nx.empty_graph(100_000), potential=True)
+
+
 def test_flip_does_not_import_numba():
     code = "import sys, networkx, nx_lsgm; nx_lsgm.flip(networkx.path_graph(3))\n"
     subprocess.run([sys.executable, "-c", code + "assert 'numba' not in sys.modules"], check=True)

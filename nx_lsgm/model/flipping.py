@@ -1,14 +1,16 @@
 """The flip: edges become nodes, and a dependence term joins them."""
 
 from collections.abc import Hashable, Iterator
+from functools import partial
 from itertools import repeat
+from math import comb
 from typing import Any
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 
-from ..arrays.dyads import DyadSet, dyad_set, edge_set
+from ..arrays.dyads import DyadSet, dyad_set, edge_set, node_set, sides
 from ..arrays.filling import add_distinct_edges, collector_paused
 from ..arrays.graph import is_panel
 from ..arrays.options import check_choice, require_memory
@@ -82,17 +84,8 @@ def flip(
     term = terms[0]
     listed = _listed(G, term, potential, dyads, bipartite)
     kept = listed.take(term.usable(listed, missing))
-
-    def reserve(edges: int) -> None:
-        require_memory(
-            len(kept) * _BYTES_PER_NODE + edges * _BYTES_PER_EDGE,
-            f"A flipped graph of {len(kept):,} nodes" + f" and {edges:,} edges" * bool(edges),
-            "Flip a subgraph, or use a sparser term such as proximity with a small radius. "
-            "fit and simulate do not need the flipped graph.",
-        )
-
-    reserve(0)
-    first, second, weight = term.pairs(kept, reserve)
+    _reserve(len(kept))
+    first, second, weight = term.pairs(kept, partial(_reserve, len(kept)))
     F = nx.Graph(dependence=term.name, self_loops=kept.self_loops, dropped=len(listed) - len(kept))
     with collector_paused():
         labels = _add_nodes(F, G, kept, as_given=potential)
@@ -107,7 +100,20 @@ def flip(
     return F
 
 
+def _reserve(nodes: int, edges: int = 0) -> None:
+    require_memory(
+        nodes * _BYTES_PER_NODE + edges * _BYTES_PER_EDGE,
+        f"A flipped graph of {nodes:,} nodes" + f" and {edges:,} edges" * bool(edges),
+        "Flip a subgraph, or use a sparser term such as proximity with a small radius. "
+        "fit and simulate do not need the flipped graph.",
+    )
+
+
 def _listed(G: nx.Graph, term: Term, potential: bool, dyads: Any, bipartite: Hashable) -> DyadSet:
+    if potential and dyads is None:  # the list of all dyads may itself be huge
+        side = sides(node_set(G), bipartite)
+        pairs = comb(len(G), 2) if side is None else int(np.bincount(side).prod())
+        _reserve(pairs * (1 + G.is_directed()))
     if potential:
         return dyad_set(G, dyads, bipartite=bipartite)
     if dyads is None and not term.is_positional:
