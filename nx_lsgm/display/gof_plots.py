@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from ..results.gof import GoodnessOfFit
 
 _MOST_BARS = 25
-_MOST_MARKERS = 60
 _WIDE = 150  # a distribution with more values than this gets logarithmic axes
 
 
@@ -63,7 +62,7 @@ def _distribution(ax: Axes, table: pd.DataFrame) -> None:
     band = {"color": "C0", "alpha": 0.25, "linewidth": 0, "label": "95% of draws"}
     ax.fill_between(table.index, table["lower"], table["upper"], **band)
     ax.plot(table["mean"], color="C0", label="mean of draws")
-    style = "o-" if len(table) <= _MOST_MARKERS else "."
+    style = "o-" if len(table) <= _WIDE else "."
     ax.plot(table["observed"], style, color="black", markersize=3, linewidth=1, label="observed")
     if len(table) > _WIDE:
         ax.set_xscale("symlog", linthresh=1, linscale=0.3)
@@ -91,6 +90,7 @@ def _histogram(ax: Axes, values: np.ndarray, row: pd.Series) -> None:
     if whole := row.name != "triangles_reproduced" and (reach % 1 == 0).all():
         width = np.ptp(reach) // _MOST_BARS + 1
         bins = np.arange(reach.min() - 0.5, reach.max() + width, width)
+        ax.set_xlim(bins[0] - width / 2, bins[-1] + width / 2)
     ax.hist(values, bins, color="C0", alpha=0.5, label="draws")
     for observed in marked:
         ax.axvline(observed, color="black", label="observed")

@@ -32,6 +32,8 @@ def gof_summary(gof: GoodnessOfFit) -> Summary:
     for word, side in (("low", 1), ("high", -1)):
         if len(names := missed.index[side * (missed["observed"] - missed["mean"]) > 0]):
             findings.append(f"The draws are too {word} in {', '.join(map(label, names))}.")
+    if len(names := gof.distribution_pvalues.index[gof.distribution_pvalues < LEVEL]):
+        findings.append(f"The draws miss the distribution of {' and of '.join(map(label, names))}.")
     if 2 / (draws + 1) >= LEVEL:
         findings.append("These are too few draws to show a misfit. Take 100 or more.")
     findings = findings or ["No statistic of the observed network is unusual among the draws."]

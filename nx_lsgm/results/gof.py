@@ -44,6 +44,9 @@ class GoodnessOfFit:
     distributions : dict of DataFrame
         The nodes by ``degree`` (and by ``in_degree`` and ``out_degree``), and the edges by
         ``shared_partners``. For amounts and grades, also the nodes by ``strength``, in bins.
+    distribution_pvalues : Series
+        For each of those, the share of draws whose cumulative counts stray as far from their mean
+        as the observed ones do.
     simulated : DataFrame
         The statistics of each draw.
     fixed_edges : bool
@@ -51,6 +54,7 @@ class GoodnessOfFit:
 
     statistics: pd.DataFrame
     distributions: dict[str, pd.DataFrame]
+    distribution_pvalues: pd.Series
     simulated: pd.DataFrame
     fixed_edges: bool
     notes: tuple[str, ...]
@@ -101,18 +105,21 @@ def goodness_of_fit(
     untested = statistics["fixed"] | observed.isna() | (observed.index == "triangles_reproduced")
     statistics.loc[untested, "pvalue"] = np.nan
 
-    distributions = {}
+    distributions, pvalues = {}, pd.Series(np.nan, list(histograms))
     for name, histogram in histograms.items():
         counts = [histogram, *(draw[1][name] for draw in drawn)]
         width = max(map(len, counts))
         padded = np.array([np.pad(count, (0, width - len(count))) for count in counts])
         distributions[name] = _beside(padded[0], padded[1:]).rename_axis(name)
+        cumulative = padded.cumsum(axis=1)
+        strays = np.abs(cumulative - cumulative.mean(axis=0)).max(axis=1)
+        pvalues[name] = (strays >= strays[0]).mean()
     if valued and "strength" in distributions:
         distributions["strength"].index = pd.Index(valued.centres, name="strength")
     if valued and valued.is_complete:
         statistics = statistics.loc[list(valued.of(ties)[0])]
         simulated = simulated[statistics.index]
-    return GoodnessOfFit(statistics, distributions, simulated, run.fixed, _notes(model))
+    return GoodnessOfFit(statistics, distributions, pvalues, simulated, run.fixed, _notes(model))
 
 
 def _beside(observed: np.ndarray, simulated: np.ndarray) -> pd.DataFrame:
