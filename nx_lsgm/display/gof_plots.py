@@ -35,13 +35,13 @@ def plot_gof(gof: GoodnessOfFit, which: str | None, ax: Axes | None) -> Any:
     rows = -(-len(shown) // 2), -(-len(numbers) // 4)
     heights = 2.9 * rows[0], 1.9 * rows[1]
     figure = plt.figure(figsize=(10, sum(heights)), layout="constrained")
-    top, bottom = figure.add_gridspec(2, 1, height_ratios=heights)
+    halves = figure.add_gridspec(2, 1, height_ratios=heights)
     for part, names in (
-        (top.subgridspec(rows[0], 2), shown),
-        (bottom.subgridspec(rows[1], 4), numbers),
+        (halves[0].subgridspec(rows[0], 2), shown),
+        (halves[1].subgridspec(rows[1], 4), numbers),
     ):
-        for cell, name in zip(part, names, strict=False):
-            _panel(figure.add_subplot(cell), gof, name)
+        for place, name in enumerate(names):
+            _panel(figure.add_subplot(part[place]), gof, name)
     figure.axes[0].legend(frameon=False)
     return figure
 
@@ -59,7 +59,7 @@ def _panel(ax: Axes, gof: GoodnessOfFit, name: str) -> None:
 def _distribution(ax: Axes, table: pd.DataFrame) -> None:
     shown = np.flatnonzero(table["observed"] + table["upper"])
     table = table.iloc[shown.min() : shown.max() + 1] if len(shown) else table
-    band = {"color": "C0", "alpha": 0.25, "linewidth": 0, "label": "95% of draws"}
+    band: dict[str, Any] = {"color": "C0", "alpha": 0.25, "linewidth": 0, "label": "95% of draws"}
     ax.fill_between(table.index, table["lower"], table["upper"], **band)
     ax.plot(table["mean"], color="C0", label="mean of draws")
     style = "o-" if len(table) <= _WIDE else "."
