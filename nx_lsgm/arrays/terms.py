@@ -120,7 +120,7 @@ class Placed(Term):
         return values, np.where(ordered, source, target), np.where(ordered, target, source)
 
     def operator(self, dyads: DyadSet, exact: bool = False) -> "Operator":
-        from ..numerics.operators.kernel import placed
+        from ..numerics.operators.placement import placed
         from ..numerics.operators.shapes import Bell, Distance, Radius, Shape
 
         mirrored = self.order == "sorted" and not dyads.directed

@@ -57,7 +57,7 @@ class Estimator:
         return Estimates(self.beta, positive_inverse(self.independent.information), np.empty(0))
 
     def optima(self) -> Optima:
-        return search(self.rows, self.beta, Linearized(self.rows, self.beta))
+        return search(self.rows, self.beta)
 
     def log_pl(self, params: np.ndarray) -> float:
         value = Pseudolikelihood(self.rows, params, derivatives=False).value

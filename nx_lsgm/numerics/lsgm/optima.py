@@ -10,6 +10,7 @@ from .linearized import Linearized, level_direction, level_scan
 from .newton import Summit, ascend, positive_inverse
 from .pseudolikelihood import Linear, Pseudolikelihood, climb
 from .rows import Rows
+from .thinning import thinned
 
 
 class Optima(NamedTuple):
@@ -19,9 +20,20 @@ class Optima(NamedTuple):
     family: Family  # at whose scale the summits' values were found
 
 
-def search(rows: Rows, beta: np.ndarray, linear: Linearized) -> Optima:
-    """Climb from the independent fit ``beta``, and from other levels of κ."""
-    start = np.concatenate([beta, np.zeros(len(rows.centrings))])
+def search(rows: Rows, beta: np.ndarray) -> Optima:
+    """From the independent fit ``beta``. Many rows are explored on a sample, and then climbed."""
+    if (sample := thinned(rows, beta)) is not None:
+        rough = _ranked(sample, _explore(sample, beta))
+        if not rough.unbounded:
+            optima = _ranked(rows, [climb(rows, summit.params) for summit in rough.summits])
+            if not optima.unbounded:
+                return optima
+    return _ranked(rows, _explore(rows, beta))
+
+
+def _explore(rows: Rows, beta: np.ndarray) -> list[Summit]:
+    """Climb from ``beta``, and from other levels of κ."""
+    start, linear = np.concatenate([beta, np.zeros(len(rows.centrings))]), Linearized(rows, beta)
     found = [climb(rows, start)]
     middle, direction = _coupled_mean(rows, rows.spread(beta @ rows.X)), level_direction(rows)
     for shift in rows.family.trial_levels(np.array([-5.0, -2.5, 0.0, 2.5]), middle) - middle:
@@ -32,8 +44,11 @@ def search(rows: Rows, beta: np.ndarray, linear: Linearized) -> Optima:
     found = plausible(rows, found)
     best = max(found, key=lambda summit: (summit.converged, summit.value))
     found += [climb(rows, point) for point in branches(rows, best.params, linear)]
-    found = plausible(rows, found)
+    return found
 
+
+def _ranked(rows: Rows, found: list[Summit]) -> Optima:
+    found = plausible(rows, found)
     summits = distinct([summit for summit in found if summit.converged and _is_peak(summit)])
     top = summits[0].value if summits else -np.inf
     slack = 1e-7 + 1e-11 * abs(top)

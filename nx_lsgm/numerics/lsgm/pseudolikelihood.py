@@ -1,5 +1,6 @@
 """The log pseudolikelihood and its derivatives."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -113,5 +114,9 @@ def fitted_family(rows: Rows, params: np.ndarray) -> Family:
 
 def independent(rows: Rows) -> Summit:
     """The maximum likelihood estimate of β when every η is zero."""
+    if rows.cell is not None and rows.family.layers == 1:  # only each cell's mean matters
+        count = np.bincount(rows.cell, rows.weight).astype(float)
+        mean = np.bincount(rows.cell, rows.weighted(rows.y)) / count
+        rows = replace(rows, cell=None, y=mean, weight=count)
     X = rows.spread(rows.X)
     return ascend(partial(Linear, rows, X, 0.0, 0.0), np.zeros(len(X)))

@@ -23,6 +23,10 @@ class Centring(ABC):
     def gram(self, y: np.ndarray, V: np.ndarray) -> np.ndarray:
         """V W Vᵀ over all dyads, each taking its row's entries. W is the derivative at ``y``."""
 
+    def among(self, sites: np.ndarray, weight: np.ndarray) -> "Centring | None":
+        """On a sample of the rows that each stand for ``weight``, or None if it cannot be had."""
+        return None
+
     def curvature(self, totals: np.ndarray, V: np.ndarray) -> np.ndarray | float:
         """The second derivatives, along the rows of ``V``, of what `adjoint` differentiates."""
         return 0.0

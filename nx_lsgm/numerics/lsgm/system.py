@@ -168,6 +168,8 @@ def _distinct_rows(X: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
 
 
 class _Direct(Centring):
+    weight: np.ndarray | None = None  # of each site, in a sample
+
     def __init__(self, system: ListedSystem, operator: Operator) -> None:
         self.operator, self.cell, self.on_layers = operator, system.cell, system.on_layers
 
@@ -179,13 +181,14 @@ class _Direct(Centring):
 
     def expand(self, kappa: np.ndarray, V: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         stacked = self._spread(np.vstack([kappa, V]))
-        out = self._slopes(stacked[0], stacked)
+        out = self._slopes(stacked[0], stacked if self.weight is None else stacked * self.weight)
         # By Euler's theorem, a field of degree d is its own slope over d.
         return out[0] / (1 if self.operator.is_linear else 2), out[1:]
 
     def adjoint(self, kappa: np.ndarray, totals: np.ndarray) -> np.ndarray:
         out = self._slopes(self._spread(kappa), totals[None])[0]
-        return out if self.cell is None else np.bincount(self.cell, out)
+        out = out if self.weight is None else out * self.weight
+        return out if self.cell is None else np.bincount(self.cell, out, len(kappa))
 
     def gram(self, y: np.ndarray, V: np.ndarray) -> np.ndarray:
         return V @ self._slopes(y, V).T
@@ -193,6 +196,14 @@ class _Direct(Centring):
     def curvature(self, totals: np.ndarray, V: np.ndarray) -> np.ndarray | float:
         # A sum over triangles treats its three sides alike.
         return 0.0 if self.operator.is_linear else self.gram(totals, self._spread(V))
+
+    def among(self, sites: np.ndarray, weight: np.ndarray) -> Centring | None:
+        if (operator := self.operator.among(sites)) is None:
+            return None
+        other = copy(self)
+        other.operator, other.cell = operator, None if self.cell is None else self.cell[sites]
+        other.on_layers, other.weight = lambda product, V: product(V), weight
+        return other
 
 
 class _Tabled(_Direct):
@@ -208,3 +219,8 @@ class _Tabled(_Direct):
 
     def adjoint(self, kappa: np.ndarray, totals: np.ndarray) -> np.ndarray:
         return self.table @ totals
+
+    def among(self, sites: np.ndarray, weight: np.ndarray) -> Centring:
+        other = copy(self)
+        other.table = self.table[:, sites]
+        return other

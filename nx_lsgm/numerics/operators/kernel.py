@@ -1,19 +1,23 @@
 """W from the dyads' places in attribute space, computed exactly and never stored."""
 
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from ..generic import implements
+from ..generic import implements, inline
+from ..parallel import checkpoint
 from .base import Operator, block_of, field, shift
 from .low_rank import low_rank
 from .shapes import Distance, Points, Shape, own_weight, weight, weights
+from .tiles import LEAF, Boxes, boxes, tiled_product
 
 _ROWS, _COLUMNS = 128, 512  # of a tile, which stays in the cache
 _LANES = 32  # a sum padded with zeros to a multiple of this has no slow scalar remainder
-_EXACT_PAIRS = 2e8  # past this many pairs of points, a product takes over a tenth of a second
-_TOLERANCE, _CHAIN_TOLERANCE = 0.025, 0.06  # see `low_rank`
+_FEW_VECTORS = 8
+_WORTH_SAMPLING = 3e8  # steps
+_CHAIN_TOLERANCE = 0.06  # see `low_rank`
 
 
 class Kernel(Operator):
@@ -25,28 +29,48 @@ class Kernel(Operator):
         self.shape, self.points, self.start, self.point = shape, points, start, point
         self.size = points.shape[1] if point is None else len(point)
         self.cost = min(int(np.diff(start).max()), 512) if point is None else 32
+        self.steps = float(np.square(np.diff(start), dtype=float).sum() / 2)  # of a product
+
+    @cached_property
+    def leaves(self) -> Boxes:
+        return boxes(self.points, self.start, LEAF)
 
     def apply(self, V: np.ndarray) -> np.ndarray:
-        count = self.points.shape[1]
-        mass = V if self.point is None else np.stack([np.bincount(self.point, v, count) for v in V])
-        out = np.zeros(mass.shape)
-        for first, last in pairwise(self.start):
-            points, values = self.points[:, first:last], mass[:, first:last]
-            used = np.flatnonzero(values.any(axis=0))
-            if 2 * len(used) < last - first:
-                self._add(out[:, first:last], points, points[:, used], values[:, used])
+        if self.point is None:
+            return self.product(V)
+        mass = np.stack([np.bincount(self.point, v, self.points.shape[1]) for v in V])
+        own = own_weight(self.shape)
+        return (self.product(mass) + own * mass).take(self.point, axis=1) - own * V
+
+    def product(self, mass: np.ndarray) -> np.ndarray:
+        """The weights among different points, times each row of ``mass``."""
+        if not mass.shape[1]:
+            return np.zeros(mass.shape)
+        sizes, used = np.diff(self.start), np.flatnonzero(mass.any(axis=0))
+        bounds = used.searchsorted(self.start)
+        is_sparse = 2.0 * np.diff(bounds) @ sizes < self.steps
+        # BLAS wins on many vectors, unless most tiles can be skipped.
+        if not is_sparse and (len(mass) <= _FEW_VECTORS or 4 * self.steps < 1.0 * sizes @ sizes):
+            return tiled_product(self.shape, self.points, self.leaves, mass)
+        out = mass * -own_weight(self.shape)
+        for (first, last), (low, high) in zip(pairwise(self.start), pairwise(bounds), strict=True):
+            points, part = self.points[:, first:last], used[low:high]
+            if is_sparse:
+                self._add(out[:, first:last], points, self.points[:, part], mass[:, part])
             else:
-                self._add_symmetric(out[:, first:last], points, values)
-        return (out if self.point is None else out[:, self.point]) - own_weight(self.shape) * V
+                self._add_symmetric(out[:, first:last], points, mass[:, first:last])
+        return out
 
     def _add(self, out: np.ndarray, here: np.ndarray, there: np.ndarray, V: np.ndarray) -> None:
         for rows in _slices(0, there.shape[1], _ROWS):
+            checkpoint()
             for columns in _slices(0, here.shape[1], _COLUMNS):
                 tile = weights(self.shape, there[:, rows], here[:, columns])
                 out[:, columns] += V[:, rows] @ tile
 
     def _add_symmetric(self, out: np.ndarray, points: np.ndarray, V: np.ndarray) -> None:
         for rows in _slices(0, points.shape[1], _ROWS):
+            checkpoint()
             for columns in _slices(rows.start, points.shape[1], _COLUMNS):
                 tile = weights(self.shape, points[:, rows], points[:, columns])
                 out[:, columns] += V[:, rows] @ tile
@@ -54,16 +78,20 @@ class Kernel(Operator):
                 out[:, rows] += V[:, columns][:, skip:] @ tile[:, skip:].T
 
     def form(self, layers: int) -> "KernelForm":
-        count, blocks = self.points.shape[1], len(self.start) - 1
+        return self.packed(layers, self.start)
+
+    def packed(self, layers: int, start: np.ndarray) -> "KernelForm":
+        """A form that keeps apart the points of each block of ``start``."""
+        count, blocks = self.points.shape[1], len(start) - 1
         # Single precision could move a dyad across a radius, but only blurs a distance by 1e-7.
         points = self.points.astype(np.float32 if isinstance(self.shape, Distance) else float)
-        room = -(-np.diff(self.start) // _LANES) * _LANES
+        room = -(-np.diff(start) // _LANES) * _LANES
         slots = layers * room.sum()
         return KernelForm(
             self.shape,
             np.arange(count, dtype=np.int32) if self.point is None else self.point.astype(np.int32),
             tuple(points),
-            block_of(self.start),
+            block_of(start),
             np.add.outer(room.sum() * np.arange(layers), np.cumsum(room) - room),
             np.zeros((layers, blocks), np.int64),
             np.full((layers, count), -1),
@@ -74,11 +102,16 @@ class Kernel(Operator):
 
     def approximate(self, tolerance: float, most: int) -> Operator:
         """A W of rank at most ``most`` within ``tolerance`` of this one, or else this one."""
-        block = block_of(self.start)
-        block = block if self.point is None else block[self.point]
-        start = np.searchsorted(block, np.arange(len(self.start)))
-        points = self.points if self.point is None else self.points[:, self.point]
-        return low_rank(self.shape, points, start, tolerance, most) or self
+        return low_rank(self.shape, *self._by_site(slice(None)), tolerance, most) or self
+
+    def among(self, sites: np.ndarray) -> Operator | None:
+        return Kernel(self.shape, *self._by_site(sites)) if self.steps > _WORTH_SAMPLING else None
+
+    def _by_site(self, sites: np.ndarray | slice) -> tuple[np.ndarray, np.ndarray]:
+        """Their points, and where each block starts."""
+        point = sites if self.point is None else self.point[sites]
+        start = np.searchsorted(block_of(self.start)[point], np.arange(len(self.start)))
+        return np.ascontiguousarray(self.points[:, point]), start
 
     def for_long_chains(self, ties: int) -> Operator:
         sizes = np.diff(self.start).astype(float)
@@ -90,32 +123,6 @@ class Kernel(Operator):
 
 def _slices(first: int, last: int, width: int) -> list[slice]:
     return [slice(low, min(low + width, last)) for low in range(first, last, width)]
-
-
-def placed(
-    shape: Shape,
-    values: np.ndarray,
-    first: np.ndarray,
-    second: np.ndarray,
-    node_start: np.ndarray,
-    exact: bool = False,
-) -> Operator:
-    """W among dyads whose ends ``first`` and ``second`` have the rows of ``values``."""
-    period = block_of(node_start)
-    _, example, kind = np.unique(
-        np.column_stack([period, values]), axis=0, return_index=True, return_inverse=True
-    )
-    point = None
-    if len(example) < 0.7 * len(values):  # dyads at one point share their work
-        keys, point = np.unique(kind[first] * len(example) + kind[second], return_inverse=True)
-        first, second = example[keys // len(example)], example[keys % len(example)]
-    axes = np.ascontiguousarray((values - np.median(values, axis=0)).T)
-    start = np.searchsorted(period[first], np.arange(len(node_start)))
-    kernel = Kernel(shape, np.concatenate([axes[:, first], axes[:, second]]), start, point)
-    sizes = np.diff(start).astype(float)
-    if exact or sizes @ sizes < _EXACT_PAIRS or sizes.max() < 1500:
-        return kernel
-    return kernel.approximate(_TOLERANCE, int(np.clip(1.5e9 / (4 * kernel.size), 64, 512)))
 
 
 class KernelForm(NamedTuple):
@@ -133,15 +140,20 @@ class KernelForm(NamedTuple):
     value: np.ndarray
 
 
-@implements(field, KernelForm)
-def _field(form: KernelForm, layer: int, site: int) -> float:
-    point = form.point[site]
-    first = np.uint64(form.first[layer, form.block[point]])
+@inline
+def block_sum(form: KernelForm, layer: int, point: int, block: int) -> float:
+    first = np.uint64(form.first[layer, block])
     total = form.value.dtype.type(0)
-    for offset in range((form.used[layer, form.block[point]] + _LANES - 1) & -_LANES):
+    for offset in range((form.used[layer, block] + _LANES - 1) & -_LANES):
         slot = first + np.uint64(offset)
         total += form.value[slot] * weight(form.shape, form.points, point, form.packed, slot)
     return np.float64(total)
+
+
+@implements(field, KernelForm)
+def _field(form: KernelForm, layer: int, site: int) -> float:
+    point = form.point[site]
+    return block_sum(form, layer, point, form.block[point])
 
 
 @implements(shift, KernelForm)

@@ -1,17 +1,19 @@
 """A smooth W as a few leading eigenvectors, found from landmarks and checked on exact rows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..generic import implements
 from .base import Operator, block_of, field, shift
-from .shapes import Shape, weights
+from .shapes import Bell, Distance, Radius, Shape, weights
 
 _CHUNK = 1024  # sites at a time, to stay in the cache
-_CHECKED_ROWS = 128
+_CHECKED_POINTS, _CHECKED_BLOCKS = 1024, 4
+_MOST_BUMPS = 24  # past this, exact products are faster
 
 
 class LowRank(Operator):
@@ -19,7 +21,7 @@ class LowRank(Operator):
 
     def __init__(self, F: np.ndarray, sign: np.ndarray, start: np.ndarray, error: float) -> None:
         self.F, self.sign, self.start, self.size = F, sign, start, len(F)
-        self.cost = 2 * len(sign)
+        self.cost, self.error = 2 * len(sign), error
         self.approximation = f"rank {len(sign)}, within {error:.1%} of exact rows"
         self.diagonal = np.concatenate([part**2 @ sign for _, part in self._parts(0, len(F))])
 
@@ -36,6 +38,9 @@ class LowRank(Operator):
                 out[:, rows] += loads @ part.T
         return out
 
+    def among(self, sites: np.ndarray) -> "LowRank":
+        return LowRank(self.F[sites], self.sign, sites.searchsorted(self.start), self.error)
+
     def form(self, layers: int) -> "LowRankForm":
         loads = np.zeros((layers * (len(self.start) - 1), len(self.sign)), np.float32)
         sign = self.sign.astype(np.float32)
@@ -47,32 +52,72 @@ def low_rank(
 ) -> LowRank | None:
     """The first rank of 32, 64, 128... whose error is within ``tolerance``, if any up to ``most``.
 
-    The error is the root mean square over exact rows, as a share of W's own once its row and column
-    means are gone. It is about the error of a test statistic, in standard deviations.
+    See `_Check` for the error. It is about that of a test statistic, in standard deviations.
     """
+    if isinstance(shape, Radius):
+        return None  # its sharp edge needs a rank in the thousands
     rng = np.random.default_rng(0)
-    count, rank = points.shape[1], 32
+    count, checks = points.shape[1], _checks(shape, points, start, rng)
+    rank = 32
+    if isinstance(shape, Bell):  # it needs a few times as many as there is room for bumps
+        bumps = 1 / max(min(np.mean(check.exact**2) for check in checks), 1e-9)
+        most = 0 if bumps > min(most / 4, _MOST_BUMPS) else most
     while rank <= most:
         sample = points[:, rng.choice(count, min(count, 32 * rank, 4096), replace=False)]
         outliers = np.concatenate([points.argmin(axis=1), points.argmax(axis=1)])
         landmarks = _spread(np.hstack([sample, points[:, outliers]]), 4 * rank)
         to_features, sign = _eigenvectors(shape, landmarks, sample, rank)
 
-        checked = points[:, rng.choice(count, min(count, 1024), replace=False)]
-        exact = weights(shape, checked[:, :_CHECKED_ROWS], checked[:, _CHECKED_ROWS:])
-        F = weights(shape, checked, landmarks) @ to_features
-        miss = exact - (F[:_CHECKED_ROWS] * sign) @ F[_CHECKED_ROWS:].T
-        exact -= exact.mean(axis=0)
-        exact -= exact.mean(axis=1, keepdims=True)
-        error = np.linalg.norm(miss) / max(np.linalg.norm(exact), 1e-300)
+        features = partial(_features, shape, landmarks, to_features)
+        error = max(check.error(features, sign) for check in checks)
         if error <= tolerance:
-            F = np.empty((count, rank), np.float32)
-            for low in range(0, count, _CHUNK):
-                rows = slice(low, low + _CHUNK)
-                F[rows] = weights(shape, points[:, rows], landmarks) @ to_features
-            return LowRank(F, sign, start, float(error))
+            return LowRank(features(points), sign, start, error)
+        # A distance's error falls no faster than in proportion to the rank.
+        if isinstance(shape, Distance) and error * rank / most > tolerance:
+            break
         rank *= 2
     return None
+
+
+def _features(
+    shape: Shape, landmarks: np.ndarray, to_features: np.ndarray, points: np.ndarray
+) -> np.ndarray:
+    F = np.empty((points.shape[1], to_features.shape[1]), np.float32)
+    for low in range(0, len(F), _CHUNK):
+        rows = slice(low, low + _CHUNK)
+        F[rows] = weights(shape, points[:, rows], landmarks) @ to_features
+    return F
+
+
+class _Check:
+    """Exact weights among some points of one block."""
+
+    def __init__(self, shape: Shape, points: np.ndarray) -> None:
+        self.here, self.there = np.hsplit(points, [points.shape[1] // 8])
+        self.exact = weights(shape, self.here, self.there)
+
+    def error(self, features: Callable[[np.ndarray], np.ndarray], sign: np.ndarray) -> float:
+        """The root mean square miss, as a share of W's own once row and column means are gone."""
+        miss = self.exact - (features(self.here) * sign) @ features(self.there).T
+        varying = self.exact - self.exact.mean(axis=0)
+        varying -= varying.mean(axis=1, keepdims=True)
+        return float(np.linalg.norm(miss) / max(np.linalg.norm(varying), 1e-300))
+
+
+def _checks(shape: Shape, points: np.ndarray, start: np.ndarray, rng: Any) -> list[_Check]:
+    """Of a few blocks: all points, and the crowd without the outliers that could hide its error."""
+    sizes, checks = np.diff(start), []
+    large = np.flatnonzero(sizes >= sizes.max() / 4)
+    for block in np.unique(large[np.linspace(0, len(large) - 1, _CHECKED_BLOCKS).astype(int)]):
+        chosen = rng.choice(sizes[block], min(sizes[block], _CHECKED_POINTS), replace=False)
+        checked = points[:, start[block] + chosen]
+        remoteness = np.square(checked - np.median(checked, axis=1, keepdims=True)).sum(axis=0)
+        crowd = checked[:, remoteness <= np.quantile(remoteness, 0.95)]
+        checks += [_Check(shape, checked)]
+        checks += (
+            [_Check(shape, crowd)] if np.ptp(crowd[:, : crowd.shape[1] // 8], axis=1).any() else []
+        )
+    return checks
 
 
 def _spread(points: np.ndarray, count: int) -> np.ndarray:

@@ -80,6 +80,13 @@ def weights(shape: Shape, here: np.ndarray, there: np.ndarray) -> np.ndarray:
     return out
 
 
+def reach(shape: Shape) -> float:
+    """The squared distance past which a weight is zero, or for a bell below 2e-9."""
+    if isinstance(shape, Distance):
+        return np.inf
+    return shape.squared if isinstance(shape, Radius) else 20 / shape.rate
+
+
 def own_weight(shape: Shape) -> float:
     """The weight between two dyads at one point."""
     return 0.0 if isinstance(shape, Distance) else 1.0
