@@ -1,5 +1,6 @@
 """``nx-lsgm demo``: a model fitted to data whose truth is known."""
 
+import warnings
 from argparse import Namespace
 
 import networkx as nx
@@ -35,7 +36,8 @@ def run(args: Namespace) -> None:
     members, term = legislature(args.size, rng), lsgm.distance("ideology")
     truth = [*BETA, float(f"{ETA_TIMES_DYADS / (args.size * (args.size - 1) / 2):.2g}")]
     (G,) = lsgm.simulate(members, FORMULA, dependence=term, params=truth, seed=rng)
-    fit = lsgm.fit(G, FORMULA, dependence=term, seed=rng, **running(args))
+    with warnings.catch_warnings(action="ignore", category=lsgm.LSGMWarning):  # printed below
+        fit = lsgm.fit(G, FORMULA, dependence=term, seed=rng, **running(args))
 
     grid = [["", "truth", "estimate", "95% interval", "covers the truth"]]
     for true, (name, (lower, upper)) in zip(truth, fit.conf_int().iterrows(), strict=True):
@@ -45,7 +47,8 @@ def run(args: Namespace) -> None:
         f"These data are simulated (seed {seed}): {len(G)} legislators in two parties, with "
         f"{G.number_of_edges():,} cosponsorship ties.",
         "Ties were made likelier within a party, among senior members, and near other ties in "
-        "ideology. The fit sees only the network and the members' attributes.",
+        "ideology. That last pull can gather them on either wing, by chance.",
+        "The fit sees only the network and the members' attributes.",
     ]
     remarks = [*fit.diagnostics.sentences, "About one 95% interval in twenty misses the truth."]
     sections = [

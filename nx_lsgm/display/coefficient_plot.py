@@ -59,7 +59,7 @@ def plot_coefficients(
     finite = np.append(cells[np.isfinite(cells)], 0)
     margin = (0.25 if np.isinf(cells).any() else 0.06) * (np.ptp(finite) or 1)
     limits = finite.min() - margin, finite.max() + margin
-    ax = axes_or_new(ax, figsize=(7, 1.3 + len(shown) * (0.2 + 0.25 * len(tables))))
+    ax = axes_or_new(ax, figsize=(7, 1.3 + len(shown) * (0.15 + 0.35 * len(tables))))
     ax.axvline(0, color="0.6", linewidth=0.8)
     figures, handles = {}, []
     for place, table in enumerate(tables.values()):
@@ -99,5 +99,5 @@ def _draw(ax: "Axes", y: float, row: pd.Series, limits: tuple[float, float], col
     if np.isfinite(estimate):
         face = colour if lower > 0 or upper < 0 else "white"
         ax.plot(point, y, "o", color=colour, markerfacecolor=face)
-    interval = "" if np.isnan(lower) else f" ({lower:.3g}, {upper:.3g})"
+    interval = "" if np.isnan(lower) else f"\n({lower:.3g}, {upper:.3g})"
     return f"{estimate:.3g}{interval}".replace("inf", "∞").replace("-", "−")
