@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -129,7 +130,9 @@ class Placed(Term):
             shape = Radius(mirrored, self._reach**2)
         elif self.bandwidth is not None:
             shape = Bell(mirrored, 0.5 / self.bandwidth**2)
-        return placed(shape, *self.places(dyads), dyads.node_start, exact)
+        what = f"{self.name} among {len(dyads):,} dyads"
+        reserve = partial(require_memory, what=what, remedy="Use fewer attributes or dyads.")
+        return placed(shape, *self.places(dyads), dyads.node_start, exact, reserve)
 
     def pairs(self, dyads: DyadSet, reserve: Reserve) -> Pairs:
         values, first, second = self.places(dyads)

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -100,9 +100,9 @@ class Kernel(Operator):
             np.zeros(slots, points.dtype),
         )
 
-    def approximate(self, tolerance: float, most: int) -> Operator:
+    def approximate(self, tolerance: float, most: int, reserve: Any = None) -> Operator:
         """A W of rank at most ``most`` within ``tolerance`` of this one, or else this one."""
-        return low_rank(self.shape, *self._by_site(slice(None)), tolerance, most) or self
+        return low_rank(self.shape, *self._by_site(slice(None)), tolerance, most, reserve) or self
 
     def among(self, sites: np.ndarray) -> Operator | None:
         return Kernel(self.shape, *self._by_site(sites)) if self.steps > _WORTH_SAMPLING else None

@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..generic import implements
+from ..generic import implements, loop
 from .base import Operator, block_of, field, shift
 from .shapes import Bell, Distance, Radius, Shape, weights
 
 _CHUNK = 1024  # sites at a time, to stay in the cache
 _CHECKED_POINTS, _CHECKED_BLOCKS = 1024, 4
+_RANKS = (32, 64, 96, 128, 192, 256, 384, 512)
+_FEW_VECTORS = 4
 _MOST_BUMPS = 24  # past this, exact products are faster
 
 
@@ -21,7 +23,7 @@ class LowRank(Operator):
 
     def __init__(self, F: np.ndarray, sign: np.ndarray, start: np.ndarray, error: float) -> None:
         self.F, self.sign, self.start, self.size = F, sign, start, len(F)
-        self.cost, self.error = 2 * len(sign), error
+        self.cost, self.error = min(2 * len(sign), max(10**7 // max(len(F), 1), 4)), error
         self.approximation = f"rank {len(sign)}, within {error:.1%} of exact rows"
         self.diagonal = np.concatenate([part**2 @ sign for _, part in self._parts(0, len(F))])
 
@@ -32,6 +34,10 @@ class LowRank(Operator):
 
     def apply(self, V: np.ndarray) -> np.ndarray:
         out = V * -self.diagonal
+        if len(V) <= _FEW_VECTORS:
+            loads = np.empty((len(V), len(self.sign)))
+            _add_product(self.F, self.sign, self.start, np.ascontiguousarray(V, float), loads, out)
+            return out
         for block in pairwise(self.start):
             loads = self.sign * sum(V[:, rows] @ part for rows, part in self._parts(*block))
             for rows, part in self._parts(*block):
@@ -48,45 +54,52 @@ class LowRank(Operator):
 
 
 def low_rank(
-    shape: Shape, points: np.ndarray, start: np.ndarray, tolerance: float, most: int
+    shape: Shape,
+    points: np.ndarray,
+    start: np.ndarray,
+    tolerance: float,
+    most: int,
+    reserve: Callable[[float], None] | None = None,
 ) -> LowRank | None:
-    """The first rank of 32, 64, 128... whose error is within ``tolerance``, if any up to ``most``.
+    """The first of `_RANKS` whose error is within ``tolerance``, if any up to ``most``.
 
     See `_Check` for the error. It is about that of a test statistic, in standard deviations.
+    ``reserve`` is told the bytes needed, and may refuse them.
     """
     if isinstance(shape, Radius):
         return None  # its sharp edge needs a rank in the thousands
     rng = np.random.default_rng(0)
     count, checks = points.shape[1], _checks(shape, points, start, rng)
-    rank = 32
     if isinstance(shape, Bell):  # it needs a few times as many as there is room for bumps
         bumps = 1 / max(min(np.mean(check.exact**2) for check in checks), 1e-9)
         most = 0 if bumps > min(most / 4, _MOST_BUMPS) else most
-    while rank <= most:
+    for rank in (rank for rank in _RANKS if rank <= most):
         sample = points[:, rng.choice(count, min(count, 32 * rank, 4096), replace=False)]
         outliers = np.concatenate([points.argmin(axis=1), points.argmax(axis=1)])
-        landmarks = _spread(np.hstack([sample, points[:, outliers]]), 4 * rank)
+        landmarks = _spread(np.hstack([sample, points[:, outliers]]), 3 * rank + 32)
         to_features, sign = _eigenvectors(shape, landmarks, sample, rank)
 
-        features = partial(_features, shape, landmarks, to_features)
+        features = partial(_weighted_sums, shape, there=landmarks, values=to_features)
         error = max(check.error(features, sign) for check in checks)
         if error <= tolerance:
+            if reserve is not None:
+                reserve(4.0 * count * rank)
             return LowRank(features(points), sign, start, error)
         # A distance's error falls no faster than in proportion to the rank.
         if isinstance(shape, Distance) and error * rank / most > tolerance:
             break
-        rank *= 2
     return None
 
 
-def _features(
-    shape: Shape, landmarks: np.ndarray, to_features: np.ndarray, points: np.ndarray
+def _weighted_sums(
+    shape: Shape, here: np.ndarray, there: np.ndarray, values: np.ndarray, dtype: type = np.float32
 ) -> np.ndarray:
-    F = np.empty((points.shape[1], to_features.shape[1]), np.float32)
-    for low in range(0, len(F), _CHUNK):
-        rows = slice(low, low + _CHUNK)
-        F[rows] = weights(shape, points[:, rows], landmarks) @ to_features
-    return F
+    """For each point ``here``, its weights to those ``there`` times their rows of ``values``."""
+    out: np.ndarray = np.empty((here.shape[1], values.shape[1]), dtype)
+    step = max(2**17 // there.shape[1], 128)
+    for low in range(0, len(out), step):
+        out[low : low + step] = weights(shape, here[:, low : low + step], there) @ values
+    return out
 
 
 class _Check:
@@ -135,20 +148,57 @@ def _spread(points: np.ndarray, count: int) -> np.ndarray:
 def _eigenvectors(
     shape: Shape, landmarks: np.ndarray, sample: np.ndarray, rank: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """What turns a point's weights to the landmarks into its row of F (Nyström's method)."""
-    values, vectors = np.linalg.eigh(weights(shape, landmarks, landmarks))
-    kept = np.abs(values) > 1e-9 * np.abs(values).max()
-    whiten = vectors[:, kept] / np.sqrt(np.abs(values[kept]))
-    features = weights(shape, np.hstack([sample, landmarks]), landmarks) @ whiten
-    gram = features.T @ features
-    root = np.linalg.cholesky(gram + 1e-13 * np.trace(gram) * np.eye(len(gram)))
-    values, vectors = np.linalg.eigh((root.T * np.sign(values[kept])) @ root)
+    """What turns a point's weights to the landmarks into its row of F.
+
+    W among the sample is projected on the span of those weights. Nyström's method, which fits the
+    landmarks alone, errs several times as much once ends can be matched in two ways.
+    """
+    sample = np.hstack([sample, landmarks])
+    columns = weights(shape, sample, landmarks)
+    values, vectors = np.linalg.eigh(columns.T @ columns)
+    kept = values > 1e-15 * values[-1]
+    whiten = vectors[:, kept] / np.sqrt(values[kept])
+    basis = columns @ whiten
+    # Once more, since the product above lost half of the digits.
+    values, vectors = np.linalg.eigh(basis.T @ basis)
+    again = vectors[:, values > 0.01] / np.sqrt(values[values > 0.01])
+    whiten, basis = whiten @ again, basis @ again
+    values, vectors = np.linalg.eigh(basis.T @ _weighted_sums(shape, sample, sample, basis, float))
     top = np.argsort(-np.abs(values))[:rank]
     to_features, sign = np.zeros((len(whiten), rank)), np.ones(rank)
     scaled = vectors[:, top] * np.sqrt(np.abs(values[top]))
-    to_features[:, : len(top)] = whiten @ np.linalg.solve(root.T, scaled)
+    to_features[:, : len(top)] = whiten @ scaled
     sign[: len(top)] = np.sign(values[top])
     return to_features, sign
+
+
+@loop
+def _add_product(
+    F: np.ndarray,
+    sign: np.ndarray,
+    start: np.ndarray,
+    V: np.ndarray,
+    loads: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    """In double precision, without first copying F to it."""
+    for block in range(len(start) - 1):
+        loads[:] = 0
+        for site in range(start[block], start[block + 1]):
+            for vector in range(len(V)):
+                value = V[vector, site]
+                if value != 0:
+                    for column in range(len(sign)):
+                        loads[vector, column] += value * F[site, column]
+        for vector in range(len(V)):
+            for column in range(len(sign)):
+                loads[vector, column] *= sign[column]
+        for site in range(start[block], start[block + 1]):
+            for vector in range(len(V)):
+                total = 0.0
+                for column in range(len(sign)):
+                    total += F[site, column] * loads[vector, column]
+                out[vector, site] += total
 
 
 class LowRankForm(NamedTuple):

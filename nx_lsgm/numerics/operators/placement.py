@@ -1,5 +1,7 @@
 """The choice among the ways to hold a distance or a proximity, by size."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ...errors import TooLargeError
@@ -22,13 +24,14 @@ def placed(
     second: np.ndarray,
     node_start: np.ndarray,
     exact: bool = False,
+    reserve: Callable[[float], None] | None = None,
 ) -> Operator:
     """W among dyads whose ends ``first`` and ``second`` have the rows of ``values``."""
     kernel = _kernel(shape, values, first, second, node_start)
     if exact or 2 * kernel.steps < EXACT_PAIRS or np.diff(kernel.start).max() < SMALL_BLOCK:
         return kernel
     most = int(np.clip(_MOST_NUMBERS / kernel.size, 64, _MOST_RANK))
-    if (approximate := kernel.approximate(TOLERANCE, most)) is not kernel:
+    if (approximate := kernel.approximate(TOLERANCE, most, reserve)) is not kernel:
         return approximate
     if not isinstance(shape, Distance):
         kernel = Local(kernel)
