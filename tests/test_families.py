@@ -12,6 +12,7 @@ import statsmodels.api as sm
 from scipy import optimize, special, stats
 
 import nx_lsgm as lsgm
+from examples import monte_carlo, valued_ties
 from nx_lsgm.cli.main import main
 from nx_lsgm.model.specification import specify
 from nx_lsgm.numerics.lsgm.poisson import Poisson
@@ -147,7 +148,7 @@ def test_poisson_moments_and_draws(rate, bound):
 
 def sample(family, nodes=14):
     G = network(range(nodes), 5)
-    pairs, X, Ws = written_out(G)
+    _, X, Ws = written_out(G)
     rng = np.random.default_rng(2)
     y = rng.normal(X @ [1, 2], 3) if family == "gaussian" else rng.poisson(np.exp(X @ [0, 0.3]))
     y = y if family == "gaussian" else np.minimum(y, 3 if family == "poisson" else 2)
@@ -222,6 +223,7 @@ def test_known_parameters_are_recovered(family, name):
 def test_gaussian_fit_does_not_depend_on_units(method):
     G, y, _, _ = sample("gaussian")
     options = {"dependence": term("distance"), "family": "gaussian", "method": method, "seed": 1}
+    options["draws"] = 100
     plain = lsgm.fit(G, "sum(z)", **options)
     for factor, shift in (1e-9, 0), (3e7, -1e13):
         fit = lsgm.fit(with_values(G, factor * y + shift), "sum(z)", **options)
@@ -247,7 +249,7 @@ def test_gaussian_eta_stays_where_a_joint_distribution_exists(names):
         return np.sum((residuals - np.tensordot(params[2:], Ws, 1) @ residuals) ** 2)
 
     with pytest.warns(lsgm.IdentificationWarning, match="joint distribution"):
-        calibrated = lsgm.fit(G, "sum(z)", seed=1, **model)
+        calibrated = lsgm.fit(G, "sum(z)", draws=50, seed=1, **model)
     fit = lsgm.fit(G, "sum(z)", method="mple", draws=20, seed=1, **model)
     for eta in calibrated.params[2:], fit.params[2:]:
         assert reach(eta) == pytest.approx(0.99, abs=1e-4)
@@ -382,3 +384,23 @@ def test_command_line(labels, family, options, tmp_path, capsys):
     fit = lsgm.fit(G, dependence=lsgm.shared_node(), family=family, **options, **QUICK)
     assert json.loads(capsys.readouterr().out)["params"] == pytest.approx(fit.params.to_dict())
     assert ("amount" if fit.levels else "weight") in pd.read_csv(tmp_path / "drawn.csv")
+
+
+def test_real_valued_ties_cluster(shared):
+    fits = dict(valued_ties.fits(shared / "data", **QUICK))
+    assert [fit.family for fit in fits.values()] == [
+        "ordinal",
+        "multinomial",
+        "gaussian",
+        "poisson",
+    ]
+    assert [np.sign(fit.params.iloc[-1]) for fit in fits.values()] == [1, 1, 1, -1]
+    assert fits["log trade"].diagnostics.at_edge
+
+
+def test_monte_carlo_example_runs(tmp_path):
+    path = tmp_path / "figure.png"
+    results = monte_carlo.main(["--networks", "3", "--jobs", "1", "--figure", str(path)])
+    assert path.stat().st_size
+    assert results["estimator"].nunique() == 4
+    assert (results.query("parameter == 'β1'")["estimate"] > 0).all()
