@@ -93,6 +93,11 @@ def test_a_large_radius_model_is_the_exact_one():
     assert miss < 1e-3
 
 
+def test_a_leap_far_past_separation_is_no_maximum():
+    with pytest.raises(lsgm.NotEstimableError, match="Separation"):
+        lsgm.fit(nx.path_graph(3), dependence=lsgm.shared_node(), method="mple", draws=0)
+
+
 def test_what_would_take_hours_is_refused(monkeypatch):
     monkeypatch.setattr(placement, "MOST_STEPS", 1e8)
     with pytest.raises(lsgm.TooLargeError, match=r"Among 19,900 dyads.*hours"):

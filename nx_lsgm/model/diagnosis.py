@@ -56,6 +56,7 @@ def diagnose(
             spectrum = spectrum_of(*estimator.for_checks, estimator.beta)
             if region is None:
                 found |= _degeneracy(model, estimator, estimates, rng)
+            if region is None and spectrum is not None:
                 with suppress(CollapseError):  # the phases of a collapsing model stay unknown
                     found |= _phases(model, estimator, estimates, spectrum, rng)
         if region is not None:  # a Gaussian field has one phase, and the mean κ

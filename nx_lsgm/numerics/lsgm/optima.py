@@ -50,6 +50,7 @@ def _explore(rows: Rows, beta: np.ndarray) -> list[Summit]:
 def _ranked(rows: Rows, found: list[Summit]) -> Optima:
     found = plausible(rows, found)
     summits = distinct([summit for summit in found if summit.converged and _is_peak(summit)])
+    summits = [summit for summit in summits if not _is_plateau(rows, summit)]
     top = summits[0].value if summits else -np.inf
     slack = 1e-7 + 1e-11 * abs(top)
     tied = [summit for summit in summits if summit.value > top - slack]
@@ -95,6 +96,18 @@ def distinct(summits: list[Summit]) -> list[Summit]:
 def _is_peak(summit: Summit) -> bool:
     product = positive_inverse(summit.information) @ summit.information
     return bool(np.trace(product) > len(product) - 1.5)
+
+
+def _is_plateau(rows: Rows, summit: Summit) -> bool:
+    """Whether a leap has ended so far along a separating direction that the slope rounds to 0."""
+    values, vectors = np.linalg.eigh(summit.information)
+    if values[0] > 1e-8 or rows.family.has_scale:
+        return False
+    point = Pseudolikelihood(rows, summit.params)
+    moves = vectors.T @ point.J
+    return bool(
+        (point.information(moves).diagonal() < 1e-12 * rows.weighted(moves**2).sum(1)).any()
+    )
 
 
 def _mean_baseline(rows: Rows, params: np.ndarray) -> float:

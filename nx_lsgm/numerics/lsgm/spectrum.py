@@ -13,10 +13,11 @@ import numpy as np
 
 from .rows import Rows
 from .simulation import coupled_sites
-from .system import System
+from .system import ListedSystem, System
 from .unlisted import UnlistedSystem
 
 _STEPS = 14
+_MOST_WEIGHTS = 2e9  # in one product
 
 
 class Spectrum:
@@ -80,7 +81,13 @@ class _CellSpectrum(Spectrum):
         return self.rows.spread(v)
 
 
-def spectrum_of(system: System, rows: Rows, beta: np.ndarray) -> Spectrum:
+def spectrum_of(system: System, rows: Rows, beta: np.ndarray) -> Spectrum | None:
+    """None where its dozens of products would take minutes."""
+    if (
+        isinstance(system, ListedSystem)
+        and sum(op.steps for op in system.operators) > _MOST_WEIGHTS
+    ):
+        return None
     if isinstance(system, UnlistedSystem):
         return _CellSpectrum(system, rows, beta)
     return Spectrum(system, rows, beta)

@@ -13,6 +13,7 @@ class Operator(ABC):
     approximation: str | None = None  # how this W differs from the one asked for
     is_linear = True
     cost = 8  # of a product: about how many stored columns could be summed in its time
+    steps = 0.0  # the weights that a product computes, if it computes any
 
     @abstractmethod
     def apply(self, V: np.ndarray) -> np.ndarray:
