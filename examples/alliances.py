@@ -17,6 +17,7 @@ import pandas as pd
 import nx_lsgm as lsgm
 
 FORMULA = "mil_ratio + np.log1p(tot_trade) + joint_dem"
+LAGGED = f"{FORMULA} + lagged()"
 PROTOCOL = {"method": "mple", "draws": 500, "burn_in": 50, "thin": 50}  # the paper's 25,050 sweeps
 
 
@@ -41,18 +42,21 @@ def main():
     parser.add_argument("--protocol", action="store_true", help="run the paper's bootstrap too")
     args = parser.parse_args()
     panel, dyads = read(args.data)
-    fit = partial(lsgm.fit, panel, dyads=dyads, missing="drop", seed=1)
+    fit = partial(lsgm.fit, panel, dyads=dyads.assign(year=dyads["period"]), missing="drop", seed=1)
 
     rows = {}
     for order in "label", "sorted":
         ideal = lsgm.distance("ideal", order=order)
-        models = {"the paper's method": (FORMULA, PROTOCOL)} if args.protocol else {}
-        models |= {"calibrated": (FORMULA, {}), "with lagged()": (f"{FORMULA} + lagged()", {})}
-        for name, (formula, options) in models.items():
-            result = fit(formula, dependence=ideal, **options)
+        models = {"the paper's method": (FORMULA, ideal, PROTOCOL)} if args.protocol else {}
+        models["calibrated"] = FORMULA, ideal, {}
+        models["with lagged()"] = LAGGED, ideal, {}
+        models["with lagged() and the year"] = LAGGED, [ideal, lsgm.same_class("year")], {}
+        for name, (formula, dependence, options) in models.items():
+            result = fit(formula, dependence=dependence, **options)
             print(f"\n== order={order}, {name} ==\n{result.summary()}", flush=True)
             rows[order, name] = result.table().loc[ideal.name]
-    print(f"\n== η: positive for balancing, negative for clustering ==\n{pd.DataFrame(rows).T}")
+    table = pd.DataFrame(rows).T.to_string(float_format="{:.3g}".format)
+    print(f"\n== η: positive for balancing, negative for clustering ==\n{table}")
 
 
 if __name__ == "__main__":
