@@ -13,9 +13,9 @@ from .windows import Conditional, Window
 
 Reading = Curve | Tipping | None
 
+_MOST_TURNS = 4  # of finding rough values of η, and expanding κ about the β that goes with them
 _MOST_WINDOWS = 18
 _PATIENCE = 6  # windows that all miss the observed value before a leap is assumed
-_FROZEN = 25  # η times a swap's change in t: past this, no swap against it is ever accepted
 _STEPS = 3e5  # effective draws times ties, for one window
 _WORTH_WORKERS = 4e4  # in the same units
 
@@ -25,9 +25,21 @@ def default_draws(movable: int) -> int:
 
 
 def conditionals(
-    system: System, y: Any, linear: Linearized, burn_in: int | None, thin: int | None
+    system: System, y: Any, linear: Linearized, burn_in: int | None, thin: int | None, rng: Any
 ) -> list[Conditional]:
-    return [Conditional(system, y, linear, k, burn_in, thin) for k in range(len(linear.fields))]
+    rough = np.zeros(len(linear.fields))
+    # The pseudolikelihood would be cheaper here, but its η can be off by many critical values.
+    for turn in range(_MOST_TURNS + 1):
+        terms = [Conditional(system, y, linear, k, rough, burn_in, thin) for k in range(len(rough))]
+        if turn == _MOST_TURNS:
+            break
+        for term in terms:
+            rough[term.term] = term.balance(rough[term.term], rng)
+        moved = linear.recentred(rough)
+        if moved is linear and (turn or len(terms) == 1):
+            break
+        linear = moved
+    return terms
 
 
 def _window(task: tuple[int, float, Any], terms: list[Conditional], draws: int) -> Window | None:
@@ -68,11 +80,11 @@ def curves(terms: list[Conditional], draws: int, rng: Any, **workers: Any) -> li
             drawn[k] += [window] if window else []
         moving, trials = sorted({k for k, _ in trials if drawn[k]}), []
         for k in moving:
-            found[k] = curve = Curve(drawn[k], _FROZEN / terms[k].step)
+            found[k] = curve = Curve(drawn[k], terms[k].limit)
             if len(drawn[k]) >= _PATIENCE and not curve.useful.any() and len(curve.bracket()) == 2:
                 found[k] = _tipping(terms[k], curve.bracket(), draws, rng, workers)
             elif len(drawn[k]) < _MOST_WINDOWS:
-                trials += [(k, eta) for eta in _next_trials(curve, terms[k], rng)]
+                trials += [(k, eta) for eta in _next_trials(curve, terms[k])]
     return found
 
 
@@ -92,10 +104,11 @@ def _rises(task: tuple[float, Any], term: Conditional) -> bool:
     return term.rises(*task)
 
 
-def _next_trials(curve: Curve, term: Conditional, rng: Any) -> list[float]:
+def _next_trials(curve: Curve, term: Conditional) -> list[float]:
     if len(curve.windows) == 1 and not 0.002 < curve(0.0) < 0.998:
         # Far from independence, steps that overlap would be too many: leap.
-        return [float(np.clip(term.balance(0.0, rng), -curve.limit / 8, curve.limit / 8))]
+        if (leap := float(term.rough[term.term])) * (0.5 - curve(0.0)) > 0:
+            return [leap]
     trials: list[float] = []
     if curve.useful.any():
         goals = [curve.crossing(chance) for chance in (0.5, 0.025, 0.975)]
@@ -104,7 +117,8 @@ def _next_trials(curve: Curve, term: Conditional, rng: Any) -> list[float]:
         wanted = [curve.toward_observed()]
     for trial in (trial for trial in wanted if trial is not None):
         # Where the model changes phase abruptly, bisection must stop somewhere.
-        resolution = min(0.01 * abs(trial), 0.3 / max(min(w.t.std() for w in curve.windows), 1e-300))
+        spread = max(max(window.t.std() for window in curve.pooled), 1e-300)
+        resolution = min(0.005 * abs(trial), 0.2 / spread)
         if np.abs(np.subtract([*trials, *curve.etas], trial)).min() > resolution:
             trials.append(trial)
     return trials

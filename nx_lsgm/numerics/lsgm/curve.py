@@ -20,18 +20,23 @@ class Curve:
     def __init__(self, windows: list[Window], limit: float) -> None:
         self.windows, self.limit = sorted(windows, key=lambda window: window.eta), limit
         self.etas = np.array([window.eta for window in self.windows])
-        self.t = np.concatenate([window.t for window in self.windows])
-        effective = np.array([window.effective for window in self.windows])
-        lengths = [len(window.t) for window in self.windows]
-        self.worth = np.repeat(effective / lengths, lengths)
         bridges = [_bridge(low, high) for low, high in pairwise(self.windows)]
         log_normalizers = np.cumsum([0, *(ratio for ratio, _ in bridges)])
         # Windows that overlap form a run, which is of use if it passes through the observed value.
         run = np.cumsum([0, *(shared < 2 for _, shared in bridges)])
-        sides = (self.worth * (self.t <= 0), self.worth * (self.t >= 0))
-        counts = np.array([np.bincount(np.repeat(run, lengths), side) for side in sides])
+        sides = [[np.mean(w.t <= 0), np.mean(w.t >= 0)] for w in self.windows]
+        effective = np.array([window.effective for window in self.windows])
+        counts = np.array([np.bincount(run, effective * side) for side in np.transpose(sides)])
         self.useful = (counts.min(axis=0) >= 2)[run]
-        logs = np.outer(self.etas, self.t) + (np.log(effective) - log_normalizers)[:, None]
+        # The density between a run and a remote window is unknown, so that one only marks a limit.
+        places = np.flatnonzero(self.useful)
+        pooled = slice(places[0], places[-1] + 1) if len(places) else slice(None)
+        self.pooled = self.windows[pooled]
+        self.t = np.concatenate([window.t for window in self.pooled])
+        lengths = [len(window.t) for window in self.pooled]
+        self.worth = np.repeat(effective[pooled] / lengths, lengths)
+        logs = np.outer(self.etas[pooled], self.t)
+        logs += (np.log(effective) - log_normalizers)[pooled, None]
         top = logs.max(axis=0)
         self.log_density = np.log(self.worth) - top - np.log(np.exp(logs - top).sum(axis=0))
         self.above = _above(self.t)
@@ -66,15 +71,19 @@ class Curve:
         eta = self.crossing(0.5)
         if np.isinf(eta):
             eta = self.crossing(0.5, 1.0 * (self.t >= 0 if eta > 0 else self.t > 0))
-        return float(np.clip(eta, *self.etas[[0, -1]]) if np.isinf(eta) else eta)
+        if self.is_supported(eta):
+            return eta
+        return float(np.clip(eta, *self._limits(0.5)).clip(*self.etas[[0, -1]]))
+
+    def _limits(self, chance: float) -> tuple[float, float]:
+        """The nearest trial η on either side of the crossing, going by their own draws alone."""
+        heights = np.array([_above(window.t).mean() for window in self.windows])
+        low = self.etas[heights < chance].max(initial=-np.inf)
+        return low, self.etas[(heights > chance) & (self.etas > low)].min(initial=np.inf)
 
     def effective(self, eta: float) -> float:
         """How many independent draws at ``eta`` the windows are worth."""
         return float(1 / (self.weights(eta) ** 2 / self.worth).sum())
-
-    def spread(self, eta: float) -> float:
-        weights = self.weights(eta)
-        return float(np.sqrt(weights @ (self.t - weights @ self.t) ** 2))
 
     def is_supported(self, eta: float) -> bool:
         """Whether the draws speak for ``eta``, and lie on both sides of the observed value."""
@@ -89,18 +98,14 @@ class Curve:
     def bound(self, chance: float) -> float:
         """An interval's end. Where the draws skip it, the nearest trial η that was rejected."""
         eta = self.crossing(chance)
-        if np.isinf(eta) or self.is_supported(eta):
+        if self.is_supported(eta):
             return eta
         side = 1 if chance > 0.5 else -1
-        rejected = [
-            window.eta
-            for window in self.windows
-            if side * (window.eta - eta) >= 0 and side * (_above(window.t).mean() - chance) > 0
-        ]
-        if rejected:
-            nearest = min(rejected, key=lambda trial: side * trial)
-            return eta if nearest * eta <= 0 else nearest  # never disagree with the p-value
-        return eta if self.effective(eta) > 10 else side * np.inf
+        rejected = self._limits(chance)[side > 0]
+        if np.isfinite(rejected):
+            # The interval holds zero exactly when the p-value says so.
+            return rejected if rejected * eta > 0 or np.isinf(eta) else eta
+        return eta if np.isfinite(eta) and self.effective(eta) > 10 else side * np.inf
 
     def interval(self, alpha: float) -> tuple[float, float]:
         return self.bound(alpha / 2), self.bound(1 - alpha / 2)
@@ -136,12 +141,12 @@ class Curve:
 
     def next_trial(self, eta: float) -> float | None:
         """Where to draw in order to support ``eta``: there, or as near as the draws can reach."""
-        if self.etas[0] < eta < self.etas[-1]:
-            low, high = self.etas[np.searchsorted(self.etas, eta) - 1 :][:2]
-            margin = min(0.2 * (high - low), 0.02 * abs(eta) + 1 / max(self.spread(eta), 1e-300))
-            return float(np.clip(eta, low + margin, high - margin))
-        side = 1 if eta >= self.etas[-1] else -1
-        edge = self.windows[-1 if side > 0 else 0]
+        etas = np.array([window.eta for window in self.pooled])
+        if etas[0] < eta < etas[-1]:
+            low, high = etas[np.searchsorted(etas, eta) - 1 :][:2]
+            return float(np.clip(eta, 0.9 * low + 0.1 * high, 0.1 * low + 0.9 * high))
+        side = 1 if eta >= etas[-1] else -1
+        edge = self.pooled[-1 if side > 0 else 0]
         if abs(edge.eta) >= self.limit or (not edge.t.any() and edge.eta):
             return None
         reach = min(0.5 / max(edge.t.std(), 1e-300), self.limit)
@@ -149,7 +154,9 @@ class Curve:
             if _overlap(edge, edge.eta + side * reach) < 0.12:
                 break
             reach *= 1.4
-        trial = edge.eta + side * max(min(reach, abs(eta - edge.eta)), reach / 4)
+        step = max(min(reach, abs(eta - edge.eta)), reach / 4)
+        beyond = side * (self.etas - edge.eta)
+        trial = edge.eta + side * min(step, 0.6 * beyond[beyond > 0].min(initial=np.inf))
         return float(np.clip(trial, -self.limit, self.limit))
 
 

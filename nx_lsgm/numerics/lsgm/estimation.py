@@ -82,13 +82,14 @@ class Estimator:
     def _conditionals(self, options: Options) -> list[calibration.Conditional]:
         system, rows = self.for_chains
         linear = Linearized(rows, self.beta)
-        return calibration.conditionals(system, self.y, linear, options.burn_in, options.thin)
+        _, burn_in, thin, rng, *_ = options
+        return calibration.conditionals(system, self.y, linear, burn_in, thin, rng)
 
     def calibrated(self, options: Options) -> Estimates:
         terms = self._conditionals(options)
         draws = options.draws or calibration.default_draws(self.system.movable(self.y))
         curves = calibration.curves(terms, draws, options.rng, **options.workers)
-        params, covariance, branches = complete(terms[0].linear, self.beta, curves)
+        params, covariance, branches = complete(terms[0].linear, curves)
         pvalues = np.array([curve.pvalue() if curve else 1.0 for curve in curves])
         approximations = terms[0].system.approximations
         return Estimates(params, covariance, pvalues, draws, curves, branches, None, approximations)

@@ -1,4 +1,4 @@
-"""The model with κ expanded to first order about the independent fit, which makes it concave."""
+"""The model with κ expanded to first order about one β, which makes it concave."""
 
 from functools import partial
 
@@ -6,9 +6,10 @@ import numpy as np
 
 from .family import times
 from .newton import Summit, ascend, positive_inverse
-from .pseudolikelihood import Linear, Pseudolikelihood
+from .pseudolikelihood import Linear, Pseudolikelihood, climb
 from .rows import Rows
 
+_FAR = 0.12  # a change in the typical natural parameter whose square begins to matter
 _DAMPING = 0.15  # at a critical η, the scores can lose all response to a slope
 
 
@@ -19,7 +20,7 @@ class Linearized:
     """
 
     def __init__(self, rows: Rows, beta: np.ndarray) -> None:
-        self.rows, self.baseline = rows, rows.spread(beta @ rows.X)
+        self.rows, self.beta, self.baseline = rows, beta, rows.spread(beta @ rows.X)
         self.kappa = rows.family.moments(beta @ rows.X)
         self.variance = rows.weighted(rows.family.moments(self.baseline).variance)
         levels, coupled = rows.levels(), rows.family.coupled
@@ -43,7 +44,7 @@ class Linearized:
         self.echo = echo / self.covariance(self.levels[:1])[0, 0]
 
         self.eta = np.zeros(len(self.fields))
-        free, _ = self._fit(self.eta, np.arange(len(self.eta)), None)
+        free, _ = self._fit(self.eta, np.arange(len(self.eta)))
         terms = slice(len(free.params) - len(self.eta), None)
         self.eta = free.params[terms]
         self.eta_covariance = positive_inverse(free.information)[terms, terms]
@@ -67,9 +68,7 @@ class Linearized:
         """How the slopes act at ``eta``, directly and through κ. Their totals are sufficient."""
         return self.contrasts - np.tensordot(eta, self.slopes, 1)
 
-    def _fit(
-        self, eta: np.ndarray, free: np.ndarray, start: np.ndarray | None
-    ) -> tuple[Summit, Linear]:
+    def _fit(self, eta: np.ndarray, free: np.ndarray) -> tuple[Summit, Linear]:
         shifted = self.scores(eta)
         J = np.vstack([shifted, self.levels, self.drifts, self.fields[free]])
         held = eta.copy()
@@ -78,16 +77,28 @@ class Linearized:
         penalty = 0.01 * (times(self.variance, J) * J).sum(axis=1) / self.total_variance + 1e-300
         penalty[: len(shifted)] = 1.0
         at = partial(Linear, self.rows, J, self.baseline + held @ self.fields, penalty)
-        summit = ascend(at, np.zeros(len(J)) if start is None else start, tolerance=1e-2)
+        summit = ascend(at, np.zeros(len(J)), tolerance=1e-2)
         return summit, at(summit.params)
 
-    def profile(self, term: int, value: float) -> tuple[Linear, np.ndarray, np.ndarray]:
-        """The best fit with one η held at ``value``, all the η there, and the terms' centres."""
-        eta, others = self.eta.copy(), np.delete(np.arange(len(self.eta)), term)
-        eta[term] = value
-        summit, fit = self._fit(eta, others, None)
-        eta[others] = summit.params[len(summit.params) - len(others) :]
-        return fit, eta, self.centres + self._slope_change(eta) @ self.slopes
+    def recentred(self, eta: np.ndarray) -> "Linearized":
+        """The expansion about the β that fits at ``eta``, if that is far off and well determined.
+
+        Under strong clustering, covariates take credit for where the cluster happens to lie.
+        """
+        rows, p = self.rows, len(self.beta)
+        if eta @ self.echo > 0.5:
+            return self
+        summit = climb(rows, np.concatenate([self.beta, eta]), slice(p), 1e-2)
+        change = rows.spread((summit.params[:p] - self.beta) @ rows.X)
+        along = times(self.variance, self.contrasts) @ change / self.total_variance
+        if not summit.converged or along @ along < _FAR**2 * rows.family.scale:
+            return self
+        return Linearized(rows, summit.params[:p])
+
+    def profile(self, eta: np.ndarray) -> tuple[Linear, np.ndarray]:
+        """The best fit at ``eta``, and the terms' centres there."""
+        _, fit = self._fit(eta, np.arange(0))
+        return fit, self.centres + self._slope_change(eta) @ self.slopes
 
     def _slope_change(self, eta: np.ndarray) -> np.ndarray:
         """Generalized least squares, which reads only the totals that a chain holds fixed.

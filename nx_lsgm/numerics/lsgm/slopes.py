@@ -26,9 +26,10 @@ class Calibrated(NamedTuple):
     branches: int  # how many values of β fit about equally well
 
 
-def complete(linear: Linearized, beta: np.ndarray, curves: list[Reading]) -> Calibrated:
+def complete(linear: Linearized, curves: list[Reading]) -> Calibrated:
     """β maximizes the pseudolikelihood at the calibrated η. Its variance allows for η's."""
-    rows, p, count = linear.rows, len(beta), len(curves)
+    rows, beta, count = linear.rows, linear.beta, len(curves)
+    p = len(beta)
     eta = np.array([curve.estimate() if curve else 0.0 for curve in curves])
     region = rows.family.region
     eta = region.inside(eta) if region else eta

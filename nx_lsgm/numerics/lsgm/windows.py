@@ -16,6 +16,7 @@ from .mixing import correlation_time
 from .system import System
 
 _SLACK = 0.03  # a spring leaves this share of its statistic's variance, or else one swap's worth
+_FROZEN = 25  # η times a swap's change in t: past this, no swap against it is ever accepted
 _SLIDE = 32  # sweeps
 
 
@@ -26,7 +27,10 @@ class Window(NamedTuple):
 
 
 class Conditional:
-    """``burn_in`` and ``thin`` are in sweeps; None lets the measured mixing decide."""
+    """The other terms' η are those in ``rough``; their springs make up for any error.
+
+    ``burn_in`` and ``thin`` are in sweeps; None lets the measured mixing decide.
+    """
 
     def __init__(
         self,
@@ -34,11 +38,12 @@ class Conditional:
         y: Any,
         linear: Linearized,
         term: int,
+        rough: np.ndarray,
         burn_in: int | None = None,
         thin: int | None = None,
     ) -> None:
         self.system, self.y, self.linear, self.term = system, y, linear, term
-        self.burn_in, self.thin = burn_in, thin or 1
+        self.rough, self.burn_in, self.thin = rough, burn_in, thin or 1
         rows, others = linear.rows, np.delete(np.arange(len(linear.fields)), term)
         movable = system.movable(y)
         sites = rows.weighted(np.ones(len(rows.y))).sum() / rows.family.layers
@@ -64,7 +69,9 @@ class Conditional:
 
     def _chain(self, value: float, rng: Any, spring: float = 0.0) -> Chain:
         rows = self.linear.rows
-        fit, eta, centres = self.linear.profile(self.term, value)
+        eta = self.rough.copy()
+        eta[self.term] = value
+        fit, centres = self.linear.profile(eta)
         family = rows.family.rescaled(rows.y - fit.moments.mean)
         base = fit.natural - eta @ rows.observed
         held, held_loading = self._springs(eta, centres)
@@ -85,19 +92,20 @@ class Conditional:
         if self.burn_in:
             chain.run(1, self.burn_in)
         longest = draws * np.clip(6000 / chain.steps, 8, 24)
-        trace = chain.run(max(draws // 4, 32), self.thin)
+        trace, anchor = _centred_start(chain, max(draws // 4, 32), self.thin)
         while True:
             time = correlation_time(trace[len(trace) // 5 :, 1])
             lead = 0 if self.burn_in else int(min(max(6 * time, 10), len(trace) / 3))
-            t = _at_observed(trace[lead:, 1], trace[lead:, 2:])
+            t = _at_observed(trace[lead:, 1], trace[lead:, 2:], self.step)
             time = correlation_time(t)
             wanted = min((draws + 8) * time, longest)
             # Draws that all lie far from the observed value tell nothing more about it.
-            remote = np.abs(t).min() > 2 * t[len(t) // 2 :].std() > 0
+            spread = max(t[len(t) // 2 :].std(), self.step / 2)
+            remote = np.abs(t).min() > (2 + 200 / len(t)) * spread
             if remote or len(trace) >= 0.9 * wanted:
                 break
             more = min(int(wanted) - len(trace), 3 * len(trace))
-            trace = np.vstack([trace, chain.run(more + 1, self.thin)])
+            trace = np.vstack([trace, chain.run(more + 1, self.thin) - anchor])
         t[np.abs(t) < 1e-4 * self.step] = 0
         if eta == 0 and _determined(trace[:, 1], trace[:, 2:], self.step):
             return None
@@ -107,6 +115,10 @@ class Conditional:
         """Whether a chain from the observed network ends above its statistic."""
         return bool(self._chain(eta, rng).run(1, self.burn_in or _SLIDE)[0, 1] > 0)
 
+    @property
+    def limit(self) -> float:
+        return _FROZEN / self.step
+
     def balance(self, eta: float, rng: Any) -> float:
         """Near the η that makes the observed value the likeliest: the pull of a spring on t."""
         spring = 1 / (2 * self.step) ** 2
@@ -114,18 +126,43 @@ class Conditional:
             t = self._chain(eta, rng, spring).run(40)[10:, 1]
             pull = spring * t.mean()
             if abs(pull) < max(0.25 * abs(eta), spring * t.std() / 3):
-                return float(eta - pull / 2)  # the last two answers differ mostly by chance
+                eta -= pull / 2  # the last two answers differ mostly by chance
+                break
             eta -= pull
-        return float(eta)
+        return float(np.clip(eta, -self.limit / 8, self.limit / 8))
 
 
-def _at_observed(t: np.ndarray, held: np.ndarray) -> np.ndarray:
-    """Take out of t what follows from the springs' slack."""
-    centred = held - held.mean(axis=0)
-    ridge = 0.01 * len(t) * np.eye(held.shape[1])
-    if len(t) < 10 * held.shape[1]:
+def _centred_start(chain: Chain, records: int, thin: int) -> tuple[np.ndarray, np.ndarray]:
+    """A first run in which the held statistics average their observed values.
+
+    Where the other parameters are off, they do not until the springs' anchors move.
+    The chain's statistics then exceed the true ones by the second array.
+    """
+    anchor = np.zeros(len(chain.ledger.state))
+    for attempt in range(4):
+        trace = chain.run(records, thin) - anchor
+        held = trace[records // 4 :, 2:]
+        mean = held.mean(axis=0)
+        if attempt == 3 or mean @ mean < 0.25 + 3 * len(mean) / len(held):
+            break
+        anchor[2:] += mean
+        chain.ledger.state[2:] += mean
+    return trace, anchor
+
+
+def _at_observed(t: np.ndarray, held: np.ndarray, step: float) -> np.ndarray:
+    """Take out of t what follows from the springs' slack.
+
+    Half a swap's worth stays in: a line through a few distinct networks is no surer than that.
+    """
+    if len(t) < 5 * held.shape[1]:
         return t.copy()
-    return t - held @ np.linalg.solve(centred.T @ centred + ridge, centred.T @ (t - t.mean()))
+    mean = held.mean(axis=0)
+    centred = held - mean
+    ridge = 0.01 * len(t) * np.eye(len(mean))
+    slopes = np.linalg.solve(centred.T @ centred + ridge, centred.T @ t)
+    slack = centred @ slopes
+    return t - mean @ slopes - slack * (1 - step / max(2 * slack.std(), step))
 
 
 def _determined(t: np.ndarray, held: np.ndarray, step: float) -> bool:
