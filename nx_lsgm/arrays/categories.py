@@ -192,8 +192,11 @@ class Kinds(Labelled):
     def names(self, covariates: list[str]) -> list[str]:
         return [f"{name}[{kind}]" for kind in self.level_names()[1:] for name in covariates]
 
-    def amounts(self, values: np.ndarray) -> np.ndarray:
-        return 1.0 * (values != 0)
+    def amounts(self, values: np.ndarray) -> tuple[np.ndarray, str]:
+        """The ties of the kind in which the rows differ most."""
+        kinds = self.categories[self.categories != 0]
+        kind = max(kinds, key=lambda code: np.count_nonzero(np.diff(values == code, axis=0)))
+        return 1.0 * (values == kind), f", of kind {self._name(kind)}"
 
     def kinds(self) -> dict[float, str]:
         return {code: self._name(code) for code in self.label}

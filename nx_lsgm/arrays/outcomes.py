@@ -77,9 +77,9 @@ class Outcome(ABC):
         """From mean statistics, each dyad's mean value, or its chance of each of the levels."""
         return self.decode(y)
 
-    def amounts(self, values: np.ndarray) -> np.ndarray:
-        """Values as numbers that can be added up."""
-        return values
+    def amounts(self, values: np.ndarray) -> tuple[np.ndarray, str]:
+        """Two rows of values as numbers that can be added up, and a note on what these count."""
+        return values, ""
 
     def labelled(self, values: np.ndarray) -> np.ndarray:
         """Values as the user wrote them."""

@@ -69,9 +69,8 @@ class Model:
         return np.asarray
 
     def side_by_side(self, configurations: Sequence[Any]) -> tuple[DyadSet | None, np.ndarray]:
-        """Dyads that hold every tie of the configurations, and each one's amounts on them."""
-        amounts = [self.outcome.amounts(self.outcome.decode(y)) for y in configurations]
-        return self.dyads, np.array(amounts)
+        """Dyads that hold every tie of the configurations, and each one's values on them."""
+        return self.dyads, np.array([self.outcome.decode(y) for y in configurations])
 
     def sequels(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The rows of dyads, their rows a period earlier, and how many dyads each stands for."""

@@ -22,18 +22,15 @@ class _Trait(NamedTuple):
 
 
 def density_phases(model: Model, found: Phases) -> pd.DataFrame:
-    name = "edges" if model.outcome.is_binary else "total value"
-    return _table(
-        name,
-        ("sparse", "dense"),
-        model.side_by_side(found.configurations)[1].sum(axis=1),
-        found.observed,
-    )
+    amounts, note = model.outcome.amounts(model.side_by_side(found.configurations)[1])
+    name = f"edges{note}" if model.outcome.is_binary or note else "total value"
+    return _table(name, ("sparse", "dense"), amounts.sum(axis=1), found.observed)
 
 
 def contrast_phases(model: Model, found: Phases) -> pd.DataFrame:
     """Named after what the terms read; failing that a node attribute, and failing that a node."""
-    dyads, amounts = model.side_by_side(found.configurations)
+    dyads, values = model.side_by_side(found.configurations)
+    amounts, note = model.outcome.amounts(values)
     amounts -= min(amounts.min(), 0)
     shares = amounts / np.maximum(amounts.sum(axis=1, keepdims=True), 1e-300)
     gain = shares[1] - shares[0]
@@ -45,7 +42,7 @@ def contrast_phases(model: Model, found: Phases) -> pd.DataFrame:
             or _clearest(_of_attributes(dyads, gain), gain)
             or _hub(dyads, gain)
         )
-    return _table(trait.name, trait.phases, shares @ trait.values, found.observed)
+    return _table(trait.name + note, trait.phases, shares @ trait.values, found.observed)
 
 
 def _table(name: str, phases: tuple[str, str], values: np.ndarray, observed: int) -> pd.DataFrame:

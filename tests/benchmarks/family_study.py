@@ -1,6 +1,7 @@
 """The valued families' false positives and recovery: python -m tests.benchmarks.family_study.
 
-Every figure comes from the default fit. The target is 3 to 7% false positives for each family.
+The target is 3 to 7% false positives for each family. Figures come from the default fit, or with
+--quick from its first step alone: the draws at η = 0, on which its p-value mostly rests.
 """
 
 import argparse
@@ -11,12 +12,23 @@ import joblib
 import numpy as np
 
 import nx_lsgm as lsgm
+from nx_lsgm.model.specification import specify
+from nx_lsgm.numerics.lsgm.curve import Curve
+from nx_lsgm.numerics.lsgm.estimation import Estimator, Options
 from tests.valued import FAMILIES, FORMULA, TERMS, moderate_eta, networks
 
 BATCH = 25  # graphs that share a population
+QUICK_DRAWS = 300
 
 
-def batch(family, term, nodes, eta, periods, seed):
+def first_step(G, term, family, rng):
+    defaults = {"dyads": None, "bipartite": None, "weight": None, "missing": "raise"}
+    model = specify(G, FORMULA, TERMS[term], family=family, to_fit=True, **defaults)
+    [test] = Estimator(model.system, model.y)._conditionals(Options(None, None, None, rng))
+    return Curve([test.window(0.0, QUICK_DRAWS, rng)], np.inf).pvalue()
+
+
+def batch(family, term, nodes, eta, periods, quick, seed):
     """By graph: η's p-value and estimate, and whether each 95% interval covers the truth."""
     warnings.simplefilter("ignore", lsgm.LSGMWarning)
     truth, drawn = networks(family, term, nodes, eta, BATCH, seed, periods)
@@ -24,6 +36,9 @@ def batch(family, term, nodes, eta, periods, seed):
     rows = []
     for G, rng in zip(drawn, np.random.default_rng([seed, 1]).spawn(BATCH), strict=True):
         try:
+            if quick:
+                rows.append([first_step(G, term, family, rng), np.nan])
+                continue
             fit = lsgm.fit(
                 G, FORMULA, levels=FAMILIES[family][1].get("levels"), seed=rng, **options
             )
@@ -42,6 +57,7 @@ def main():
     parser.add_argument("--nodes", type=int, default=20)
     parser.add_argument("--periods", type=int)
     parser.add_argument("--dependent", action="store_true", help="η at half its critical value")
+    parser.add_argument("--quick", action="store_true", help="the false positives alone")
     parser.add_argument("--jobs", type=int, default=-1)
     args = parser.parse_args()
     print("| Family | Term | Fits | p < 0.05 | True η | Median | Coverage: β, then η | Time |")
@@ -51,7 +67,8 @@ def main():
         for k, term in enumerate(TERMS):
             eta, start = args.dependent * moderate_eta(family, term, args.nodes), time.time()
             first = (len(TERMS) * list(FAMILIES).index(family) + k) * count
-            task, design = joblib.delayed(batch), (family, term, args.nodes, eta, args.periods)
+            task = joblib.delayed(batch)
+            design = family, term, args.nodes, eta, args.periods, args.quick
             parts = joblib.Parallel(args.jobs)(task(*design, first + i) for i in range(count))
             rows = np.array([row for part in parts for row in part])
             coverage = ", ".join(f"{share:.0%}" for share in rows[:, 2:].mean(axis=0))

@@ -28,7 +28,7 @@ class _Conditionals:
         return times(self.rows.weighted(self.moments.variance), V) @ V.T / self.rows.family.scale
 
     def move(self, step: np.ndarray) -> tuple[float, float]:
-        change = (step @ self.J) ** 2 / self.rows.family.scale
+        change = (step.clip(-1e100, 1e100) @ self.J) ** 2 / self.rows.family.scale
         return float(np.sqrt(change.mean())) / self.rows.family.stride, float(np.sqrt(change.max()))
 
 
