@@ -169,8 +169,10 @@ def swaps(
     """
     tracked, loading, state, coupled, fields = ledger
     for record in range(len(trace)):
+        place = -1
         for _ in range(steps):
-            place = below(stream, len(active))
+            # Taking the ties in turn misses none, so it mixes faster than picking them at random.
+            place = place + 1 if place + 1 < len(active) else 0
             a, b = np.uint64(active[place]), np.uint64(propose(space, stream))
             differ = b_is_active = False
             for layer in range(len(common)):
