@@ -29,6 +29,7 @@ class Summit(NamedTuple):
     converged: bool  # False also where the value rises without end, as under separation
 
 
+@np.errstate(over="ignore", invalid="ignore")  # a step toward infinity is simply refused
 def ascend(
     at: Callable[[np.ndarray], Point],
     start: np.ndarray,
