@@ -105,14 +105,14 @@ class _ByCell(Centring):
 
 
 class Unlisted(NamedTuple):
-    """A space for `samplers.swaps`."""
+    """A space for `samplers.swaps`, which asks only about one tie and the latest proposal."""
 
     cells: Cells
     ties: np.ndarray  # the chain's own list, which it keeps up to date
     table: np.ndarray
     pool: np.ndarray
     reverse_share: float
-    proposed: np.ndarray  # the latest proposal
+    proposed: np.ndarray  # the latest proposal, its value, and that of the tie
 
 
 @implements(propose, Unlisted)
@@ -121,7 +121,7 @@ def _propose(space: Unlisted, stream: np.ndarray) -> int:
         site = reverse_of(space.ties[below(stream, len(space.ties))])
     else:
         site = random_dyad(space.cells, space.pool[below(stream, len(space.pool))], stream)
-    space.proposed[0] = site
+    space.proposed[0], space.proposed[1], space.proposed[2] = site, holds(space.table, site), 1
     return site
 
 
@@ -138,10 +138,11 @@ def _row_of(space: Unlisted, site: int) -> int:
 
 @implements(value_of, Unlisted)
 def _value_of(space: Unlisted, layer: int, site: int) -> float:
-    return 1.0 if holds(space.table, site) else 0.0
+    return 1.0 if space.proposed[1 if site == space.proposed[0] else 2] else 0.0
 
 
 @implements(exchange, Unlisted)
 def _exchange(space: Unlisted, a: int, b: int) -> None:
     remove(space.table, a)
     insert(space.table, b)
+    space.proposed[1], space.proposed[2] = 1, 0
