@@ -1,7 +1,8 @@
 """How many maximal cliques each pair of nodes shares, without listing the cliques."""
 
-import numba
 import numpy as np
+
+from .compiler import compiled
 
 _ONE = np.uint64(1)
 
@@ -26,7 +27,7 @@ def overlap(n: int, source: np.ndarray, target: np.ndarray, limit: int) -> np.nd
     return shared
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _bit_count(x: np.uint64) -> int:
     count = 0
     while x:  # the compiler turns this loop into one instruction
@@ -35,7 +36,7 @@ def _bit_count(x: np.uint64) -> int:
     return count
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _search(
     starts: np.ndarray, neighbours: np.ndarray, label: np.ndarray, shared: np.ndarray, limit: int
 ) -> int:

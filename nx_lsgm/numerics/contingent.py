@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 
 from . import mixing
+from .compiler import compiled
 
 UNKNOWN = 3  # the level of a pair whose index cannot be computed
 _ROUNDING = 1e-9  # 1/2 + 1/6 must count as 2/3
@@ -102,7 +102,7 @@ class Shuffler:
         return tables
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _count(
     level: np.ndarray,
     source: np.ndarray,

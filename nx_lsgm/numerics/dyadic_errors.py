@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-import numba
 import numpy as np
+
+from .compiler import compiled
 
 KINDS = ("dyadic", "sandwich", "pair", "row")
 
@@ -82,7 +83,7 @@ def _steps_without_each_node(
     return steps, np.vstack(lost)
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _accumulate(
     Z: np.ndarray,
     residual: np.ndarray,

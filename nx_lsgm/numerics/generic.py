@@ -4,10 +4,17 @@ The choice is made at compile time, so a loop written once runs as fast as one w
 """
 
 from collections.abc import Callable
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
 import numba
-from numba.extending import overload
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic, overload
+
+from .compiler import compiled
 
 # These loops allocate nothing, and counting references to their arrays would triple their time.
 _OPTIONS = {
@@ -18,8 +25,36 @@ _OPTIONS = {
 }
 INLINED = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
 
-loop = numba.njit(cache=True, nogil=True, **_OPTIONS)
 inline = numba.njit(**INLINED)
+
+
+def loop(function: Any) -> Any:
+    """Compile a loop that calls generic or inlined functions."""
+    # numba sees changes only to the loop's own file. Under a name that follows the other files,
+    # an upgrade cannot run the machine code of their old bodies.
+    function.__qualname__ += f"_{_fingerprint()}"
+    return compiled(**_OPTIONS)(function)
+
+
+@cache
+def _fingerprint() -> str:
+    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+    return sha256(b"".join(s for s in sources if b"generic import" in s)).hexdigest()[:12]
+
+
+@intrinsic
+def prefetch(typing: Any, array: Any, offset: Any) -> Any:
+    """Compiled: start to load the item at a flat ``offset``. One out of bounds does no harm."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        index = context.cast(builder, arguments[1], offset, numba.int64)
+        address = builder.bitcast(builder.gep(data, [index]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        call = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(call, [address, *map(cgutils.int32_t, (0, 3, 1))])
+
+    return numba.void(array, offset), emit
 
 
 def implements(generic: Callable[..., Any], form: type) -> Callable[[Any], Any]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-import numba
 import numpy as np
 
+from .compiler import compiled
 from .parallel import run_tasks
 
 UNSEEN = np.uint32(2**32 - 1)
@@ -60,7 +60,7 @@ def _betweenness_task(sources: np.ndarray, start: np.ndarray, head: np.ndarray) 
     return scores
 
 
-@numba.njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _brandes(
     sources: np.ndarray,
     start: np.ndarray,
@@ -104,7 +104,7 @@ def _brandes(
             level[v], paths[v], onward[v] = UNSEEN, 0.0, 0.0
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _order_by_neighbourhood(
     start: np.ndarray, head: np.ndarray, order: np.ndarray, taken: np.ndarray
 ) -> None:
@@ -136,7 +136,7 @@ def _distance_task(sources: np.ndarray, start: np.ndarray, head: np.ndarray) -> 
     return sums
 
 
-@numba.njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _search_together(
     size: int,
     start: np.ndarray,

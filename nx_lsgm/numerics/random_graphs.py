@@ -159,6 +159,6 @@ def _swaps(
 
 @cache
 def _compiled_swaps() -> Callable[..., int]:
-    import numba
+    from .compiler import compiled
 
-    return numba.njit(cache=True, nogil=True)(_swaps)
+    return compiled()(_swaps)

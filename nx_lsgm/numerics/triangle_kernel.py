@@ -1,7 +1,8 @@
 """Triangle counting for large graphs."""
 
-import numba
 import numpy as np
+
+from .compiler import compiled
 
 FORWARD, BACKWARD = 1, 2
 
@@ -40,7 +41,7 @@ def count_closed(
     return int(closed), len(source) - len(key)
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _count(
     start: np.ndarray, higher: np.ndarray, code: np.ndarray, closed: np.ndarray, mark: np.ndarray
 ) -> int:
