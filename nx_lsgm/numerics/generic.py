@@ -17,13 +17,13 @@ from numba.extending import intrinsic, overload
 from .compiler import compiled
 
 # These loops allocate nothing, and counting references to their arrays would triple their time.
-_OPTIONS = {
+_OPTIONS: Any = {
     "_nrt": False,
     "error_model": "numpy",
     "fastmath": {"reassoc", "contract", "nsz", "arcp", "nnan"},
     "no_cfunc_wrapper": True,
 }
-INLINED = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
+INLINED: Any = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
 
 inline = numba.njit(**INLINED)
 

@@ -71,7 +71,9 @@ class Region:
         return eta * (EDGE / max(reach, EDGE))
 
     def _at_most(self, eta: np.ndarray) -> float:
-        return float(sum(abs(eta[k]) * self._of_term(k, eta[k] > 0)[0] for k in eta.nonzero()[0]))
+        return float(
+            sum(abs(eta[k]) * self._of_term(k, eta[k] > 0)[0] for k in range(len(eta)) if eta[k])
+        )
 
     def _of_term(self, term: int, up: bool) -> tuple[float, np.ndarray]:
         if (term, up) not in self._alone:

@@ -10,10 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.extending import overload
 
-from ..generic import INLINED, implements, loop
-from ..operators.base import field, shift
+from ..generic import INLINED, implements, loop, prefetch
+from ..operators.base import expect, field, shift
 from .family import draw
 from .streams import below, uniform
+
+Site = Any  # unsigned, which spares each lookup a check for negative positions
 
 
 class Ledger(NamedTuple):
@@ -25,20 +27,30 @@ class Ledger(NamedTuple):
 
 
 def propose(space: Any, stream: np.ndarray) -> int:
-    """Compiled: a random site."""
+    """Compiled: a random site, whatever the present values."""
     raise NotImplementedError
 
 
-def row_of(space: Any, site: int) -> int:
+def expect_site(space: Any, tracked: np.ndarray, site: Site) -> None:
+    """Compiled: start to load what a later step will read of ``site``."""
+    raise NotImplementedError
+
+
+def take_up(space: Any, site: Site, stream: np.ndarray) -> int:
+    """Compiled: begin a step with a proposed ``site``, or with one that the values suggest."""
+    raise NotImplementedError
+
+
+def row_of(space: Any, site: Site) -> int:
     """Compiled: the site's row in ``tracked``."""
     raise NotImplementedError
 
 
-def value_of(space: Any, layer: int, site: int) -> float:
+def value_of(space: Any, layer: int, site: Site) -> float:
     raise NotImplementedError
 
 
-def exchange(space: Any, a: int, b: int) -> None:
+def exchange(space: Any, a: Site, b: Site) -> None:
     """Compiled: swap the values of two sites."""
     raise NotImplementedError
 
@@ -55,30 +67,42 @@ def _propose(space: Listed, stream: np.ndarray) -> int:
     return space.pool[below(stream, len(space.pool))]
 
 
+@implements(expect_site, Listed)
+def _expect_site(space: Listed, tracked: np.ndarray, site: Site) -> None:
+    prefetch(space.values, site)
+    prefetch(tracked, np.int64(site) * tracked.shape[2])
+    prefetch(tracked, (np.int64(site) + 1) * tracked.shape[2] - 1)
+
+
+@implements(take_up, Listed)
+def _take_up(space: Listed, site: Site, stream: np.ndarray) -> int:
+    return site
+
+
 @implements(row_of, Listed)
-def _row_of(space: Listed, site: int) -> int:
+def _row_of(space: Listed, site: Site) -> int:
     return site
 
 
 @implements(value_of, Listed)
-def _value_of(space: Listed, layer: int, site: int) -> float:
+def _value_of(space: Listed, layer: int, site: Site) -> float:
     return space.values[layer, site]
 
 
 @implements(exchange, Listed)
-def _exchange(space: Listed, a: int, b: int) -> None:
+def _exchange(space: Listed, a: Site, b: Site) -> None:
     values = space.values
     for layer in range(len(values)):
         values[layer, a], values[layer, b] = values[layer, b], values[layer, a]
 
 
-def shift_all(terms: Any, layer: int, site: int, change: float) -> None:
+def shift_all(terms: Any, layer: int, site: Site, change: float) -> None:
     raise NotImplementedError
 
 
 @overload(shift_all, jit_options=INLINED, strict=False)
 def _shift_all(terms: Any, *rest: Any) -> Any:
-    def first_and_rest(terms: Any, layer: int, site: int, change: float) -> None:
+    def first_and_rest(terms: Any, layer: int, site: Site, change: float) -> None:
         if change != 0:
             shift(terms[0], layer, site, change)
         shift_all(terms[1:], layer, site, change)
@@ -86,13 +110,32 @@ def _shift_all(terms: Any, *rest: Any) -> Any:
     return first_and_rest if len(terms) else lambda terms, layer, site, change: None
 
 
-def add_fields(terms: Any, layer: int, site: int, factor: float, out: np.ndarray) -> None:
+def expect_all(terms: Any, site: Site) -> None:
+    raise NotImplementedError
+
+
+@overload(expect_all, jit_options=INLINED, strict=False)
+def _expect_all(terms: Any, *rest: Any) -> Any:
+    def first_and_rest(terms: Any, site: Site) -> None:
+        expect(terms[0], site)
+        expect_all(terms[1:], site)
+
+    if len(terms) and hasattr(terms[0].instance_class, "is_large"):
+        return first_and_rest
+    return (
+        (lambda terms, site: expect_all(terms[1:], site))
+        if len(terms)
+        else lambda terms, site: None
+    )
+
+
+def add_fields(terms: Any, layer: int, site: Site, factor: float, out: np.ndarray) -> None:
     raise NotImplementedError
 
 
 @overload(add_fields, jit_options=INLINED, strict=False)
 def _add_fields(terms: Any, *rest: Any) -> Any:
-    def first_and_rest(terms: Any, layer: int, site: int, factor: float, out: np.ndarray) -> None:
+    def first_and_rest(terms: Any, layer: int, site: Site, factor: float, out: np.ndarray) -> None:
         out[layer, out.shape[1] - len(terms)] += factor * field(terms[0], layer, site)
         add_fields(terms[1:], layer, site, factor, out)
 
@@ -168,12 +211,18 @@ def swaps(
     pulls statistic j toward zero. Record the statistics after every ``steps`` proposals.
     """
     tracked, loading, state, coupled, fields = ledger
+    # Sites are drawn two steps early, so that a large model's memory arrives in time.
+    next_site, later_site = np.uint64(propose(space, stream)), np.uint64(propose(space, stream))
     for record in range(len(trace)):
         place = -1
         for _ in range(steps):
             # Taking the ties in turn misses none, so it mixes faster than picking them at random.
             place = place + 1 if place + 1 < len(active) else 0
-            a, b = np.uint64(active[place]), np.uint64(propose(space, stream))
+            b, next_site, later_site = next_site, later_site, np.uint64(propose(space, stream))
+            for site in (next_site, active[min(place + 2, len(active) - 1)]):
+                expect_site(space, tracked, site)
+                expect_all(terms, site)
+            a, b = np.uint64(active[place]), np.uint64(take_up(space, b, stream))
             differ = b_is_active = False
             for layer in range(len(common)):
                 differ |= value_of(space, layer, a) != value_of(space, layer, b)

@@ -1,5 +1,7 @@
 """Random numbers inside compiled loops: SplitMix64, whose whole state is one word."""
 
+from typing import Any
+
 import numpy as np
 
 from ..generic import inline
@@ -20,5 +22,5 @@ def uniform(stream: np.ndarray) -> float:
 
 
 @inline
-def below(stream: np.ndarray, count: int) -> int:
+def below(stream: np.ndarray, count: int) -> Any:
     return np.uint64(np.int64(uniform(stream) * count))

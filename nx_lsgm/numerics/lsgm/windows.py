@@ -17,6 +17,7 @@ from .system import System
 
 _SLACK = 0.03  # a spring leaves this share of its statistic's variance, or else one swap's worth
 _FROZEN = 25  # η times a swap's change in t: past this, no swap against it is ever accepted
+_FEWEST, _MOST_STEPS = 25, 1e8  # a slow chain runs on for these effective draws, up to these steps
 _SLIDE = 32  # sweeps
 
 
@@ -92,13 +93,14 @@ class Conditional:
         if self.burn_in:
             chain.run(1, self.burn_in)
         longest = draws * np.clip(6000 / chain.steps, 8, 24)
+        affordable = min(_MOST_STEPS / chain.steps, 4 * longest)
         trace, anchor = _centred_start(chain, max(draws // 4, 32), self.thin)
         while True:
             time = correlation_time(trace[len(trace) // 5 :, 1])
             lead = 0 if self.burn_in else int(min(max(6 * time, 10), len(trace) / 3))
             t = _at_observed(trace[lead:, 1], trace[lead:, 2:], self.step)
             time = correlation_time(t)
-            wanted = min((draws + 8) * time, longest)
+            wanted = max(min((draws + 8) * time, longest), min(_FEWEST * time, affordable))
             # Draws that all lie far from the observed value tell nothing more about it.
             spread = max(t[len(t) // 2 :].std(), self.step / 2)
             remote = np.abs(t).min() > (2 + 200 / len(t)) * spread

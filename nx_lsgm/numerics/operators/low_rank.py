@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..generic import implements, loop
-from .base import Operator, block_of, field, shift
+from ..generic import implements, loop, prefetch
+from .base import Operator, block_of, expect, field, shift
 from .shapes import Bell, Distance, Radius, Shape, weights
 
 _CHUNK = 1024  # sites at a time, to stay in the cache
@@ -114,7 +114,7 @@ class _Check:
         miss = self.exact - (features(self.here) * sign) @ features(self.there).T
         varying = self.exact - self.exact.mean(axis=0)
         varying -= varying.mean(axis=1, keepdims=True)
-        return float(np.linalg.norm(miss) / max(np.linalg.norm(varying), 1e-300))
+        return float(np.linalg.norm(miss) / (np.linalg.norm(varying) + 1e-300))
 
 
 def _checks(shape: Shape, points: np.ndarray, start: np.ndarray, rng: Any) -> list[_Check]:
@@ -207,6 +207,15 @@ class LowRankForm(NamedTuple):
     block: np.ndarray
     blocks: int
     loads: np.ndarray  # by layer and block
+
+    is_large = True  # type: ignore[misc]
+
+
+@implements(expect, LowRankForm)
+def _expect(form: LowRankForm, site: int) -> None:
+    prefetch(form.block, site)
+    for column in range(0, len(form.sign) + 1, 16):
+        prefetch(form.F, np.int64(site) * len(form.sign) + column)
 
 
 @implements(field, LowRankForm)

@@ -62,7 +62,7 @@ class Triangles(Operator):
         place = np.arange(self.node_start[-1]) - self.node_start[block_of(self.node_start)]
         sent = np.zeros((len(place), place.max(initial=0) // 64 + 1), np.uint64)
         received = np.zeros_like(sent) if self.directed else sent
-        ends = (end.astype(np.uint32) for end in (self.source, self.target))
+        ends = self.source.astype(np.uint32), self.target.astype(np.uint32)
         return TrianglesForm(*ends, place.astype(np.uint32), sent, received, self.directed)
 
 
