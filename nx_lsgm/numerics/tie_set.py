@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .generic import inline, loop
+from .generic import inline, loop, prefetch
 
 _HALF, _LOW = np.uint64(32), np.uint64(2**32 - 1)
 _ONE = np.uint64(1)
@@ -55,6 +55,11 @@ def _slot(table: np.ndarray, site: Any) -> Any:
     while table[slot] != site and table[slot] != 0:
         slot = slot + _ONE & np.uint64(len(table) - 1)
     return slot
+
+
+@inline
+def expect_in(table: np.ndarray, site: Any) -> None:
+    prefetch(table, _home(table, site))
 
 
 @inline

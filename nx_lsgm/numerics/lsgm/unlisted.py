@@ -9,13 +9,13 @@ import numpy as np
 from ..cells import Cells, cell_of, random_dyad
 from ..generic import implements
 from ..operators.cellwise import Cellwise, Reversing
-from ..tie_set import holds, insert, remove, reverse_of, tie_set
+from ..tie_set import expect_in, holds, insert, remove, reverse_of, tie_set
 from .births import BirthChain, loaded_terms
 from .census import Census
 from .chain import Chain, Statistics, SwapChain
 from .family import Bernoulli
 from .rows import Centring, Rows
-from .samplers import exchange, propose, row_of, value_of
+from .samplers import exchange, expect_site, propose, row_of, take_up, value_of
 from .streams import below, uniform
 from .system import System, orthonormal
 
@@ -117,10 +117,18 @@ class Unlisted(NamedTuple):
 
 @implements(propose, Unlisted)
 def _propose(space: Unlisted, stream: np.ndarray) -> int:
+    return random_dyad(space.cells, space.pool[below(stream, len(space.pool))], stream)
+
+
+@implements(expect_site, Unlisted)
+def _expect_site(space: Unlisted, tracked: np.ndarray, site: int) -> None:
+    expect_in(space.table, site)
+
+
+@implements(take_up, Unlisted)
+def _take_up(space: Unlisted, site: int, stream: np.ndarray) -> int:
     if space.reverse_share and uniform(stream) < space.reverse_share:
         site = reverse_of(space.ties[below(stream, len(space.ties))])
-    else:
-        site = random_dyad(space.cells, space.pool[below(stream, len(space.pool))], stream)
     space.proposed[0], space.proposed[1], space.proposed[2] = site, holds(space.table, site), 1
     return site
 

@@ -50,6 +50,11 @@ def shift(form: Any, layer: int, site: int, change: float) -> None:
     raise NotImplementedError
 
 
+def expect(form: Any, site: int) -> None:
+    """Compiled: start to load what ``site`` will need. Only for a form whose class `is_large`."""
+    raise NotImplementedError
+
+
 def block_of(start: np.ndarray) -> np.ndarray:
     """The block of each item, where block b holds the items ``start[b]:start[b + 1]``."""
     return np.repeat(np.arange(len(start) - 1, dtype=np.int32), np.diff(start))

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ..cells import Cells, cell_of
-from ..generic import implements
-from ..tie_set import ends_of, holds, insert, remove, reverse_of, tie_set
-from .base import field, shift
+from ..generic import implements, prefetch
+from ..tie_set import ends_of, expect_in, holds, insert, remove, reverse_of, tie_set
+from .base import expect, field, shift
 from .totals import Totals, TotalsForm
 
 if TYPE_CHECKING:
@@ -123,19 +123,42 @@ def _on_cells(bins: Totals, cells: Cells, V: np.ndarray) -> np.ndarray:
 class DegreeForm(NamedTuple):
     degree: np.ndarray
 
+    is_large = True  # type: ignore[misc]
+
 
 class ReverseForm(NamedTuple):
     ties: np.ndarray
+
+    is_large = True  # type: ignore[misc]
 
 
 class ArcForm(NamedTuple):
     degrees: DegreeForm
     reverse: ReverseForm
 
+    is_large = True  # type: ignore[misc]
+
 
 class ClassForm(NamedTuple):
     cells: Cells
     classes: TotalsForm
+
+
+@implements(expect, DegreeForm)
+def _degree_expect(form: DegreeForm, site: int) -> None:
+    for node in ends_of(site):
+        prefetch(form.degree, node)
+
+
+@implements(expect, ReverseForm)
+def _reverse_expect(form: ReverseForm, site: int) -> None:
+    expect_in(form.ties, site)
+
+
+@implements(expect, ArcForm)
+def _arc_expect(form: ArcForm, site: int) -> None:
+    expect(form.degrees, site)
+    expect(form.reverse, site)
 
 
 @implements(field, DegreeForm)
