@@ -72,8 +72,8 @@ def _degeneracy(found: Diagnostics) -> Iterator[Finding]:
     if found.degenerate and found.calibrated:
         held = "number of edges" if found.binary else "set of values"
         yield Finding(
-            f"With the {held} left free, the model would drift to {compared}. η is "
-            f"estimated with that held fixed, and simulate and gof hold it fixed too."
+            f"With the {held} left free, the model is unstable: one chain drifted to {compared}. "
+            f"η is estimated with that held fixed, and simulate and gof hold it fixed too."
         )
     elif found.degenerate:
         yield Finding(
