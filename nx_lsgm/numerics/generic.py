@@ -42,8 +42,7 @@ def _fingerprint() -> str:
     return sha256(b"".join(s for s in sources if b"generic import" in s)).hexdigest()[:12]
 
 
-@intrinsic
-def prefetch(typing: Any, array: Any, offset: Any) -> Any:
+def _prefetch(typing: Any, array: Any, offset: Any) -> Any:
     """Compiled: start to load the item at a flat ``offset``. One out of bounds does no harm."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -57,10 +56,20 @@ def prefetch(typing: Any, array: Any, offset: Any) -> Any:
     return numba.void(array, offset), emit
 
 
+prefetch: Any = intrinsic(_prefetch)
+_bodies: set[tuple[Any, type]] = set()
+
+
+def is_implemented(generic: Callable[..., Any], compiled_type: Any) -> bool:
+    return (generic, compiled_type.instance_class) in _bodies
+
+
 def implements(generic: Callable[..., Any], form: type) -> Callable[[Any], Any]:
     """Make the decorated function the body of ``generic`` for instances of ``form``."""
 
     def register(body: Any) -> Any:
+        _bodies.add((generic, form))
+
         @overload(generic, jit_options=INLINED, strict=False)
         def choose(first: Any, *rest: Any) -> Any:
             return body if getattr(first, "instance_class", None) is form else None

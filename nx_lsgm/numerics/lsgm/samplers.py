@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.extending import overload
 
-from ..generic import INLINED, implements, loop, prefetch
+from ..generic import INLINED, implements, is_implemented, loop, prefetch
 from ..operators.base import expect, field, shift
 from .family import draw
 from .streams import below, uniform
@@ -120,7 +120,7 @@ def _expect_all(terms: Any, *rest: Any) -> Any:
         expect(terms[0], site)
         expect_all(terms[1:], site)
 
-    if len(terms) and hasattr(terms[0].instance_class, "is_large"):
+    if len(terms) and is_implemented(expect, terms[0]):
         return first_and_rest
     return (
         (lambda terms, site: expect_all(terms[1:], site))

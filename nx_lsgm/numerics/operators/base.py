@@ -51,7 +51,7 @@ def shift(form: Any, layer: int, site: int, change: float) -> None:
 
 
 def expect(form: Any, site: int) -> None:
-    """Compiled: start to load what ``site`` will need. Only for a form whose class `is_large`."""
+    """Compiled: start to load what ``site`` will need. A small form can do without."""
     raise NotImplementedError
 
 

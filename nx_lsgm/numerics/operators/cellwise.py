@@ -123,20 +123,14 @@ def _on_cells(bins: Totals, cells: Cells, V: np.ndarray) -> np.ndarray:
 class DegreeForm(NamedTuple):
     degree: np.ndarray
 
-    is_large = True  # type: ignore[misc]
-
 
 class ReverseForm(NamedTuple):
     ties: np.ndarray
-
-    is_large = True  # type: ignore[misc]
 
 
 class ArcForm(NamedTuple):
     degrees: DegreeForm
     reverse: ReverseForm
-
-    is_large = True  # type: ignore[misc]
 
 
 class ClassForm(NamedTuple):

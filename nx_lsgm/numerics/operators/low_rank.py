@@ -208,8 +208,6 @@ class LowRankForm(NamedTuple):
     blocks: int
     loads: np.ndarray  # by layer and block
 
-    is_large = True  # type: ignore[misc]
-
 
 @implements(expect, LowRankForm)
 def _expect(form: LowRankForm, site: int) -> None:
