@@ -1,7 +1,7 @@
 """Newton's method for a log pseudolikelihood, which need not be concave."""
 
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -35,8 +35,12 @@ def ascend(
     start: np.ndarray,
     free: slice = slice(None),
     tolerance: float = 1e-10,
+    mend: Callable[[Any], Point] | None = None,
 ) -> Summit:
-    """The local maximum over ``params[free]`` that lies uphill of ``start``."""
+    """The local maximum over ``params[free]`` that lies uphill of ``start``.
+
+    In a slow climb, ``mend`` brings a step that has left a curved ridge back to it.
+    """
     point = at(np.array(start, float))
     for count in range(_MOST_STEPS):
         checkpoint()
@@ -53,6 +57,8 @@ def ascend(
         step *= _LONGEST_MOVE / max(typical, _LONGEST_MOVE)
         for _ in range(30):
             tried = at(point.params + step)
+            if mend is not None and count >= 4 and -np.inf < tried.value < point.value + gain / 4:
+                tried = max(tried, mend(tried), key=lambda point: point.value)
             if tried.value >= point.value - 1e-13 * abs(point.value):
                 break
             step /= 3

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from .family import Family, times
-from .newton import Summit, ascend
+from .newton import Summit, ascend, positive_inverse
 from .rows import Rows
 
 
@@ -88,7 +88,8 @@ def climb(
     rows: Rows, start: np.ndarray, free: slice = slice(None), tolerance: float = 1e-10
 ) -> Summit:
     """The local maximum of the pseudolikelihood that lies uphill of ``start``."""
-    summit = ascend(partial(Pseudolikelihood, rows), start, free, tolerance)
+    mend = _with_better_eta if free == slice(None) else None
+    summit = ascend(partial(Pseudolikelihood, rows), start, free, tolerance, mend)
     region, p = rows.family.region, len(rows.X)
     if region is None or free != slice(None) or region.holds(summit.params[p:]):
         return summit
@@ -102,6 +103,16 @@ def climb(
 
     point = best_at(region.best_on_edge(profile, summit.params[p:]))
     return Summit(point.params, point.value, point.information(point.J), True)
+
+
+def _with_better_eta(point: Pseudolikelihood) -> Pseudolikelihood:
+    """In a sparse graph, η must offset any change of κ to keep the density: one step in η alone."""
+    p, params = len(point.rows.X), point.params.copy()
+    information = point.information(point.J[p:])
+    if not np.isfinite(information).all():
+        return point
+    params[p:] += positive_inverse(information) @ point.J[p:] @ point.residuals()
+    return Pseudolikelihood(point.rows, params)
 
 
 def fitted_family(rows: Rows, params: np.ndarray) -> Family:

@@ -93,12 +93,12 @@ class _ByCell(Centring):
         self.term, self.census = term, census
 
     def expand(self, kappa: np.ndarray, V: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        out = self.term.apply(np.vstack([kappa, V])).take(self.census.cell, axis=1)
+        out = self.term.product(np.vstack([kappa, V])).take(self.census.cell, axis=1)
         return out[0], out[1:]
 
     def adjoint(self, kappa: np.ndarray, totals: np.ndarray) -> np.ndarray:
         count = self.term.cells.size
-        return count * self.term.apply(np.bincount(self.census.cell, totals)[None] / count)[0]
+        return count * self.term.product(np.bincount(self.census.cell, totals)[None] / count)[0]
 
     def gram(self, y: np.ndarray, V: np.ndarray) -> np.ndarray:
         return self.term.gram(self.census, V)

@@ -1,6 +1,7 @@
 """W among dyads that are not listed: it acts on values by cell, and on sets of ties."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ from .totals import Totals, TotalsForm
 if TYPE_CHECKING:
     from ..lsgm.census import Census
 
+_FEW_CELLS = 128
+
 
 class Cellwise(ABC):
     """A symmetric W with a zero diagonal. Vectors are the rows of arrays."""
@@ -22,6 +25,14 @@ class Cellwise(ABC):
 
     def __init__(self, cells: Cells) -> None:
         self.cells = cells
+
+    def product(self, V: np.ndarray) -> np.ndarray:
+        """`apply`, from a table where the cells are few."""
+        return V @ self._table if len(self.cells.size) <= _FEW_CELLS else self.apply(V)
+
+    @cached_property
+    def _table(self) -> np.ndarray:
+        return self.apply(np.eye(len(self.cells.size)))
 
     def among(self, cells: Cells, old: np.ndarray) -> "Cellwise":
         """This W among finer ``cells``, each a part of the ``old`` one."""
