@@ -1,7 +1,7 @@
 """Exact products with a kernel, a tile at a time, skipping the tiles that are out of its reach."""
 
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -61,7 +61,7 @@ def tiled_pairs(shape: Shape, leaves: Boxes) -> float:
 def tiled_product(shape: Shape, points: np.ndarray, leaves: Boxes, V: np.ndarray) -> np.ndarray:
     """The weights among different points, times each row of ``V``."""
     V, out, count = np.ascontiguousarray(V, float), np.zeros(V.shape), len(leaves.block)
-    fixed = shape, tuple(points), leaves, reach(shape), V, out, np.empty(_WIDTH)
+    fixed = shape, tuple(points), leaves, reach(shape), V, out, np.zeros((4, _WIDTH))
     for first in range(0, count, _LEAVES_PER_CALL):
         checkpoint()
         _multiply(*fixed, first, min(first + _LEAVES_PER_CALL, count))
@@ -89,6 +89,40 @@ def _mark(of: Boxes, squared: float, mirrored: bool, chosen: np.ndarray, out: np
             out[row, b] = _is_near(of, squared, mirrored, chosen[row], b)
 
 
+@inline
+def _add_tile(
+    shape: Shape,
+    points: Points,
+    i: int,
+    rows: int,
+    low: Any,
+    width: int,
+    V: np.ndarray,
+    out: np.ndarray,
+    tile: np.ndarray,
+) -> None:
+    """Up to four points from ``i`` with ``width`` from ``low``: each pair once, for both points."""
+    for k in range(rows):
+        for j in range(width):
+            tile[k, j] = weight(shape, points, i + k, points, low + np.uint64(j))
+        for j in range(i + k + 1 - np.int64(low)):
+            tile[k, j] = 0
+    for vector in range(len(V)):
+        values, sums = V[vector], out[vector]
+        a, b = values[i], values[i + 1] if rows > 1 else 0.0
+        c, d = values[i + 2] if rows > 2 else 0.0, values[i + 3] if rows > 3 else 0.0
+        to_a = to_b = to_c = to_d = 0.0
+        for j in range(width):
+            column = low + np.uint64(j)
+            value, wa, wb, wc, wd = values[column], tile[0, j], tile[1, j], tile[2, j], tile[3, j]
+            to_a, to_b = to_a + wa * value, to_b + wb * value
+            to_c, to_d = to_c + wc * value, to_d + wd * value
+            sums[column] += wa * a + wb * b + wc * c + wd * d
+        totals = to_a, to_b, to_c, to_d
+        for k in range(rows):
+            sums[i + k] += totals[k]
+
+
 @loop
 def _multiply(
     shape: Shape,
@@ -97,7 +131,7 @@ def _multiply(
     squared: float,
     V: np.ndarray,
     out: np.ndarray,
-    row: np.ndarray,
+    tile: np.ndarray,
     first: int,
     last: int,
 ) -> None:
@@ -108,19 +142,11 @@ def _multiply(
             end = b
             while (
                 end < len(block)
-                and bounds[end + 1] - bounds[b] <= len(row)
+                and bounds[end + 1] - bounds[b] <= tile.shape[1]
                 and _is_near(leaves, squared, shape.mirrored, a, end)
             ):
                 end += 1
-            for i in range(bounds[a], bounds[a + 1] if end > b else 0):
-                low = np.uint64(max(bounds[b], i + 1))  # each pair once, for both of its points
-                width = bounds[end] - np.int64(low)
-                for j in range(width):
-                    row[j] = weight(shape, points, i, points, low + np.uint64(j))
-                for vector in range(len(V)):
-                    own, total, values, sums = V[vector, i], 0.0, V[vector], out[vector]
-                    for j in range(width):
-                        total += row[j] * values[low + np.uint64(j)]
-                        sums[low + np.uint64(j)] += row[j] * own
-                    sums[i] += total
+            for i in range(bounds[a], bounds[a + 1] if end > b else 0, 4):
+                rows, low = min(bounds[a + 1] - i, 4), max(bounds[b], i)
+                _add_tile(shape, points, i, rows, np.uint64(low), bounds[end] - low, V, out, tile)
             b = max(end, b + 1)
