@@ -39,7 +39,7 @@ def main():
     seniority = np.array([value for _, value in G.nodes("seniority")], float)
     G.graph["min_seniority"] = np.minimum.outer(seniority, seniority)
     for term in args.terms:
-        options = {"constraints": "edges", "max_iter": 30, "eval_loglik": False, "seed": 1}
+        options = {"constraints": "edges", "max_iter": 15, "eval_loglik": False, "seed": 1}
         fit = ergmx.ergm(G, f"{COVARIATES} + {term}", **options)
         print(fit.summary(), flush=True)
         rows[f"ERGM, {term}{'' if fit.converged else ', not converged'}"] = simulated(fit)
