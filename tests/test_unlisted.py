@@ -266,7 +266,9 @@ def test_a_collapsing_bootstrap_is_stopped_and_named():
     assert fit.bse.isna().all()
 
 
-def test_predict_refuses_with_the_size():
+def test_what_needs_a_list_is_refused_with_the_size():
     G = nx.path_graph(100_000)
+    with pytest.raises(lsgm.TooLargeError, match=r"4,999,950,000 dyads.*need no list"):
+        lsgm.fit(G, dependence=lsgm.triangles())
     with pytest.raises(lsgm.TooLargeError, match="4,999,950,000 dyads"):
         lsgm.fit(G, dependence=[]).predict(0)

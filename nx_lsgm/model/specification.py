@@ -17,7 +17,7 @@ from ..arrays.networks import Blank
 from ..arrays.options import check_choice, require_memory
 from ..arrays.outcomes import Outcome
 from ..arrays.terms import Term, as_terms, term_names
-from ..errors import InputError, NotEstimableError
+from ..errors import InputError, NotEstimableError, TooLargeError
 from ..numerics.cells import Cells
 from ..numerics.lsgm.system import ListedSystem
 from ..numerics.lsgm.unlisted import UnlistedSystem
@@ -29,6 +29,10 @@ from .models import Model, UnlistedModel
 _BYTES_PER_DYAD, _BYTES_PER_ENTRY = 160, 60  # an entry is one dyad's part in one parameter
 # A free chain over unlisted dyads has collapsed at ten times the observed ties, and at least:
 _MOST_TIES_FITTED, _MOST_TIES_SIMULATED = 10**6, 10**7
+_NO_LIST = (
+    "Binary ties need no list with shared_node, reciprocal or class terms, if each covariate is a "
+    "function of node attributes that have few values."
+)
 
 
 def specify(
@@ -50,7 +54,10 @@ def specify(
     frame, cells = node_set(data, kind.weight, kind.edge_codes(data)), None
     if dyads is None and kind.weight is None and kind.is_binary:
         cells = grouped(frame, formula, terms, bipartite, missing, to_fit)
-    listed = examples(frame, cells) if cells else dyad_set(frame, dyads, bipartite=bipartite)
+    try:
+        listed = examples(frame, cells) if cells else dyad_set(frame, dyads, bipartite=bipartite)
+    except TooLargeError as error:
+        raise TooLargeError(f"{error} {_NO_LIST}") from None
     listed, dropped = replace(listed, kinds=kind.kinds()), {}
     for term in terms:
         keep = term.usable(listed, missing)
@@ -69,7 +76,7 @@ def specify(
     require_memory(
         len(listed) * (_BYTES_PER_DYAD + _BYTES_PER_ENTRY * (len(covariates.names) + len(terms))),
         f"A model of {len(listed):,} dyads",
-        "Pass `dyads` to say which pairs are at risk, or use a smaller graph.",
+        "Pass `dyads` to say which pairs are at risk, or use a smaller graph. " + _NO_LIST,
     )
     y = kind.encode(listed.y, listed.describe)
     if to_fit:

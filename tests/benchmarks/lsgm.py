@@ -11,7 +11,6 @@ import sys
 import time
 import warnings
 from functools import partial
-from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -21,7 +20,7 @@ import nx_lsgm as lsgm
 from examples import alliances, senate
 from tests.benchmarks.dense_baseline import Baseline
 from tests.benchmarks.processes import within
-from tests.benchmarks.timing import best_time, row
+from tests.benchmarks.timing import best_time, chosen_rows, row
 
 SWEEPS = 50  # the paper's burn-in and thinning
 IDEOLOGY = lsgm.distance("ideology")
@@ -143,16 +142,11 @@ ROWS = {
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("data", type=Path)
-    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}")
     parser.add_argument("--scale", type=float, default=1, help="the share of the work to do")
-    args = parser.parse_args()
-    if unknown := set(args.rows) - set(ROWS):
-        parser.error(f"no such row: {', '.join(unknown)}")
+    args, benchmarks = chosen_rows(parser, ROWS)
     warnings.simplefilter("ignore", lsgm.LSGMWarning)
-    for name, benchmark in ROWS.items():
-        if name in args.rows or not args.rows:
-            benchmark(args.data, args.scale)
+    for benchmark in benchmarks:
+        benchmark(args.data, args.scale)
 
 
 if __name__ == "__main__":

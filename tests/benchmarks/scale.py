@@ -11,7 +11,6 @@ import sys
 import warnings
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from pathlib import Path
 
 import joblib
 import networkx as nx
@@ -20,7 +19,7 @@ import numpy as np
 import nx_lsgm as lsgm
 from examples import senate
 from tests.benchmarks.processes import within
-from tests.benchmarks.timing import best_time, row
+from tests.benchmarks.timing import best_time, chosen_rows, row
 from tests.placed_graphs import against_exact, placed_graph
 
 ESTIMATES = {"method": "mple", "draws": 0}
@@ -164,14 +163,10 @@ ROWS = {
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("data", type=Path)
-    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}")
-    args = parser.parse_args()
-    if unknown := set(args.rows) - set(ROWS):
-        parser.error(f"no such row: {', '.join(unknown)}")
+    args, benchmarks = chosen_rows(parser, ROWS)
     warnings.simplefilter("ignore", lsgm.LSGMWarning)
-    for name in args.rows or ROWS:
-        ROWS[name](args.data)
+    for benchmark in benchmarks:
+        benchmark(args.data)
 
 
 if __name__ == "__main__":

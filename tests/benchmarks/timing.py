@@ -1,6 +1,7 @@
 """Timing and reporting for the benchmarks. Every figure is a ratio from one run."""
 
 import time
+from pathlib import Path
 
 
 def best_time(work, repeats=3):
@@ -22,3 +23,13 @@ def row(work, ours, peer_name, peer, target):
         f"| {target:.3g}x, {verdict} |",
         flush=True,
     )
+
+
+def chosen_rows(parser, rows):
+    """Parse ``DATA [ROW ...]``: the arguments, and the benchmarks among ``rows`` to run."""
+    parser.add_argument("data", type=Path)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(rows)}")
+    args = parser.parse_args()
+    if unknown := set(args.rows) - set(rows):
+        parser.error(f"no such row: {', '.join(unknown)}")
+    return args, [rows[name] for name in args.rows or rows]

@@ -36,7 +36,7 @@ class Census:
             back = target[lone], source[lone], self._slots(target[lone], source[lone]) + 2 * slots
             self.near = tuple(map(np.append, self.near, back))  # type: ignore[assignment]
         counts = np.bincount(self.near[2], minlength=(4 if by_reverse else 2) * slots).astype(float)
-        _count_dyads(*self.groups, counts)
+        _over_dyads(*self.groups, counts, np.empty(0))
         counts[:slots] -= counts[slots:].reshape(-1, slots).sum(axis=0)
 
         keys = np.flatnonzero(counts)
@@ -83,7 +83,7 @@ class Census:
         for total, v in zip(totals, V, strict=True):
             # First as if there were no ties, and then with what each tie changes.
             untied, by_group = v[self.row[: self.slots]], np.zeros(self.group.max() + 1)
-            _sum_dyads(*self.groups, untied, by_group)
+            _over_dyads(*self.groups, untied, by_group)
             change = v[self.row[keys]] - untied[keys % self.slots]
             total[:] = by_group[self.group]
             total += np.bincount(source, change, len(total))
@@ -92,25 +92,7 @@ class Census:
 
 
 @loop
-def _count_dyads(
-    cells: Cells,
-    offset: np.ndarray,
-    start: np.ndarray,
-    degree: np.ndarray,
-    size: np.ndarray,
-    by_slot: np.ndarray,
-) -> None:
-    for cell in range(len(cells.size)):
-        a, b = cells.first[cell], cells.second[cell]
-        share = 0.5 if a == b and not cells.directed else 1.0
-        for g in range(start[a], start[a + 1]):
-            for h in range(start[b], start[b + 1]):
-                slot = offset[cell] + degree[g] + degree[h]
-                by_slot[slot] += share * size[g] * (size[h] - (g == h))
-
-
-@loop
-def _sum_dyads(
+def _over_dyads(
     cells: Cells,
     offset: np.ndarray,
     start: np.ndarray,
@@ -119,11 +101,15 @@ def _sum_dyads(
     by_slot: np.ndarray,
     by_group: np.ndarray,
 ) -> None:
+    """Add the values ``by_slot`` to a node of each group. With no groups, count dyads by slot."""
     for cell in range(len(cells.size)):
         a, b = cells.first[cell], cells.second[cell]
         share = 0.5 if a == b and not cells.directed else 1.0
         for g in range(start[a], start[a + 1]):
             for h in range(start[b], start[b + 1]):
-                value = share * by_slot[offset[cell] + degree[g] + degree[h]]
-                by_group[g] += value * (size[h] - (g == h))
-                by_group[h] += value * (size[g] - (g == h))
+                slot = offset[cell] + degree[g] + degree[h]
+                if len(by_group):
+                    by_group[g] += share * by_slot[slot] * (size[h] - (g == h))
+                    by_group[h] += share * by_slot[slot] * (size[g] - (g == h))
+                else:
+                    by_slot[slot] += share * size[g] * (size[h] - (g == h))
