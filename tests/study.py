@@ -76,8 +76,8 @@ def _normal_intervals(system, estimates):
 
 
 def calibrated(system, y, draws, rng):
-    """The default method, with its chains cut to ``draws`` where they would be longer."""
-    draws = min(draws, default_draws(system.movable(y)))
+    """The default method, with a sixth of its effective draws: at least 60, at most ``draws``."""
+    draws = min(draws, max(default_draws(system.movable(y)) // 6, 60))
     estimates = Estimator(system, y).calibrated(Options(draws, None, None, rng, n_jobs=1))
     intervals = _normal_intervals(system, estimates)
     for k, curve in enumerate(estimates.curves, 1 + len(SLOPES)):

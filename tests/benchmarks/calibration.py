@@ -56,7 +56,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--method", choices=BATCH, default="calibrated")
     parser.add_argument("--graphs", type=int, default=400)
-    parser.add_argument("--draws", type=int, default=100)
+    parser.add_argument("--draws", type=int, default=120)
     parser.add_argument("--seed", type=int, default=2027)
     parser.add_argument("--only", type=int, nargs="*", help="the designs' numbers")
     parser.add_argument("--jobs", type=int, default=-1)

@@ -223,6 +223,7 @@ def swaps(
                 expect_site(space, tracked, site)
                 expect_all(terms, site)
             a, b = np.uint64(active[place]), np.uint64(take_up(space, b, stream))
+            least_gain = np.log(uniform(stream))  # early, so that the decision does not wait for it
             differ = b_is_active = False
             for layer in range(len(common)):
                 differ |= value_of(space, layer, a) != value_of(space, layer, b)
@@ -248,7 +249,7 @@ def swaps(
             gain = coldness * change[0]
             for j in range(1, len(state)):
                 gain -= stiffness[j] * change[j] * (state[j] + change[j] / 2)
-            if uniform(stream) < np.exp(min(gain, 0.0)):
+            if gain > least_gain:
                 exchange(space, a, b)
                 for j in range(len(state)):
                     state[j] += change[j]
