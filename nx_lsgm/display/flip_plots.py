@@ -263,6 +263,7 @@ def _draw(
     ax.scatter(x, y, area, faces, edgecolors=colours, zorder=2)
     if len(G) <= MOST_LABELLED if labels is None else labels:
         above: Any = {"xytext": (0, area**0.5 / 2 + 2), "textcoords": "offset points"}
+        above["bbox"] = {"color": "white", "alpha": 0.8, "pad": 0.3}  # lines pass behind
         for node in G:
             ax.annotate(name(node), pos[node], ha="center", va="bottom", size="small", **above)
     ax.margins(0.04)

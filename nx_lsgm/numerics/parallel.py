@@ -2,6 +2,7 @@
 
 import sys
 import threading
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
@@ -11,7 +12,10 @@ from uuid import uuid4
 import joblib
 from joblib.parallel import get_active_backend
 from threadpoolctl import ThreadpoolController
-from tqdm.auto import tqdm
+from tqdm import TqdmWarning
+
+with warnings.catch_warnings(action="ignore", category=TqdmWarning):  # a text bar will do
+    from tqdm.auto import tqdm
 
 T = TypeVar("T")
 
