@@ -64,8 +64,8 @@ def contingent_homophily(
     """Maoz's index of how alike two nodes are, and how well it agrees with their ties.
 
     The index is HO_ij = Σ_t w_{type(i),t} · sim_t(i, j), so HO_ij and HO_ji can differ. sim is
-    1 − |v_i − v_j|/range, where the range is max − min for a continuous trait and one more for an
-    ordinal one; 1 or 0 for a nominal trait; and a dyadic trait's own value.
+    1 − abs(v_i − v_j)/range, where the range is max − min for a continuous trait and one more for
+    an ordinal one; 1 or 0 for a nominal trait; and a dyadic trait's own value.
 
     The coefficient is (trace e − S)/(1 − S) for the table e of dyads by level of the index and of
     the tie. Graded ties (none, low, high) meet three levels: zero, the lower two thirds and the

@@ -77,8 +77,8 @@ def fit(
         The largest count of "poisson". By default, one too far out to affect independent dyads.
     method : {"calibrated", "mple"}
         "calibrated" inverts a simulated test of each η, so that intervals and p-values hold their
-        level. "mple" is the maximum pseudolikelihood and parametric bootstrap of [1]_, but with
-        η's p-value from simulation under no dependence.
+        level. "mple" is the maximum pseudolikelihood and parametric bootstrap of the paper, but
+        with η's p-value from simulation under no dependence.
     draws : int, optional
         For "mple", the bootstrap draws: 200 by default, and 0 for estimates only. For
         "calibrated", the effective draws at each trial η; more shrink the Monte Carlo error.
@@ -120,8 +120,8 @@ def fit(
 
     References
     ----------
-    .. [1] O. V. Chyzh and M. S. Kaiser (2019). A local structure graph model: modeling formation
-       of network edges as a function of other edges. Political Analysis 27(4), 397-414.
+    O. V. Chyzh and M. S. Kaiser (2019). A local structure graph model: modeling formation
+    of network edges as a function of other edges. Political Analysis 27(4), 397-414.
     """
     options = _options(method, draws, burn_in, thin, seed, n_jobs, progress)
     with one_blas_thread():

@@ -47,7 +47,7 @@ def proximity(
     bandwidth: float | None = None,
     order: str = "sorted",
 ) -> Term:
-    """Nearness of dyads at `distance` d: 1 if d ≤ ``radius``, or exp(−d² / (2 ``bandwidth``²)).
+    """Nearness of dyads at `distance` d: 1 if d ≤ ``radius``, or exp(−d²/2h²) at ``bandwidth`` h.
 
     Give one of the two. A positive η means clustering.
 
