@@ -11,7 +11,6 @@ import nx_lsgm as lsgm
 from nx_lsgm.arrays.dyads import dyad_set
 from nx_lsgm.arrays.formula import design
 from nx_lsgm.arrays.outcomes import Binary
-from nx_lsgm.numerics.lsgm.calibration import default_draws
 from nx_lsgm.numerics.lsgm.estimation import Estimator, Options
 from nx_lsgm.numerics.lsgm.family import Bernoulli
 from nx_lsgm.numerics.lsgm.simulation import Sampler, Schedule, draw
@@ -76,8 +75,8 @@ def _normal_intervals(system, estimates):
 
 
 def calibrated(system, y, draws, rng):
-    """The default method, with a sixth of its effective draws: at least 60, at most ``draws``."""
-    draws = min(draws, max(default_draws(system.movable(y)) // 6, 60))
+    """The default method on shorter chains: at most ``draws``, and 60 on the largest networks."""
+    draws = min(draws, max(50_000 // system.movable(y), 60))
     estimates = Estimator(system, y).calibrated(Options(draws, None, None, rng, n_jobs=1))
     intervals = _normal_intervals(system, estimates)
     for k, curve in enumerate(estimates.curves, 1 + len(SLOPES)):

@@ -17,11 +17,11 @@ _MOST_TURNS = 4  # of finding rough values of η, and expanding κ about the β 
 _MOST_WINDOWS = 18
 _PATIENCE = 6  # windows that all miss the observed value before a leap is assumed
 _STEPS = 3e5  # effective draws times ties, for one window
-_WORTH_WORKERS = 4e4  # in the same units
+_WORTH_WORKERS = 2e4  # in the same units
 
 
 def default_draws(movable: int) -> int:
-    return int(np.clip(_STEPS / movable, 60, 800))
+    return int(np.clip(_STEPS / movable, 60, 500))
 
 
 def conditionals(

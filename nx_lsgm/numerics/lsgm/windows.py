@@ -92,7 +92,7 @@ class Conditional:
         chain = self._chain(eta, rng)
         if self.burn_in:
             chain.run(1, self.burn_in)
-        longest = draws * np.clip(6000 / chain.steps, 8, 24)
+        longest = max(8 * draws, min(24 * draws, 3000, 4e5 / chain.steps))
         affordable = min(_MOST_STEPS / chain.steps, 4 * longest)
         trace, anchor = _centred_start(chain, max(draws // 4, 32), self.thin)
         while True:
