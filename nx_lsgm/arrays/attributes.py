@@ -1,6 +1,6 @@
 """Node attributes as arrays, with one rule for missing ones."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from difflib import get_close_matches
 
 import networkx as nx
@@ -25,6 +25,11 @@ def suggestion(name: Hashable, known: Iterable[Hashable]) -> str:
     return f"Known names: {', '.join(map(repr, names[:12]))}." if names else "There are none."
 
 
+def unknown_attribute(name: Hashable, known: Sequence[Hashable]) -> InputError:
+    hint = suggestion(name, known) if known else "The nodes have no attributes."
+    return InputError(f"No node has the attribute {name!r}. {hint}")
+
+
 def node_values(G: nx.Graph, attr: Hashable, *, missing: str = "raise") -> pd.Series:
     """The attribute of each node, by position in ``G``.
 
@@ -34,8 +39,7 @@ def node_values(G: nx.Graph, attr: Hashable, *, missing: str = "raise") -> pd.Se
     values = pd.Series([value for _, value in G.nodes.data(attr)], dtype=object).infer_objects()
     absent = np.flatnonzero(values.isna())
     if len(absent) and len(absent) == len(values) and attr not in attribute_names([G]):
-        hint = suggestion(attr, attribute_names([G]))
-        raise InputError(f"No node has the attribute {attr!r}. {hint}")
+        raise unknown_attribute(attr, attribute_names([G]))
     if len(absent) and missing == "raise":
         raise InputError(
             f"Node {list(G)[absent[0]]!r} has no {attr!r} ({len(absent)} of {len(values)} nodes "

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from .attributes import attribute_names, suggestion
+from .attributes import attribute_names, unknown_attribute
 from .graph import EdgeArrays, Panel, as_panel, edge_arrays
 from .options import check_choice, require_memory
 
@@ -128,7 +128,7 @@ class DyadSet:
         if not absent.any():
             return values
         if absent.all() and attr not in (known := self.attribute_names()):
-            raise InputError(f"No node has the attribute {attr!r}. {suggestion(attr, known)}")
+            raise unknown_attribute(attr, known)
         if missing == "raise" and len(needed := np.flatnonzero(absent & self.at_risk())):
             raise InputError(
                 f"Node {self.describe_node(needed[0])} has no {attr!r} ({len(needed)} of "

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError, LSGMError
-from .attributes import attribute_names, suggestion
+from .attributes import attribute_names, suggestion, unknown_attribute
 from .dyads import DyadSet
 from .formula_syntax import NODE_FUNCTIONS, Factor, Term, parse, quote
 from .graph import Panel, as_panel
@@ -83,8 +83,7 @@ def formula_attributes(data: DyadSet | nx.Graph | Panel, formula: str) -> list[s
     graphs = data.graphs if isinstance(data, DyadSet) else list(as_panel(data).values())
     for name in wanted:
         if not any(name in attributes for G in graphs for _, attributes in G.nodes.data()):
-            hint = suggestion(name, attribute_names(graphs))
-            raise InputError(f"No node has the attribute {name!r}. {hint}")
+            raise unknown_attribute(name, attribute_names(graphs))
     return wanted
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain, compress
+from os import PathLike
 from typing import Any
 
 import networkx as nx
@@ -29,7 +30,12 @@ class EdgeArrays:
 def check_graph(G: Any) -> None:
     """Raise unless ``G`` is a simple graph."""
     if not isinstance(G, nx.Graph):
-        raise InputError(f"Expected a networkx Graph or DiGraph, not {type(G).__name__}.")
+        message = f"Expected a networkx Graph or DiGraph, not {type(G).__name__}."
+        if isinstance(G, str | PathLike) or hasattr(G, "columns"):
+            message += " For a file or a table, call read_network first."
+        elif isinstance(G, list | tuple):
+            message += " A panel is a dict from period to graph."
+        raise InputError(message)
     if G.is_multigraph():
         simple = "DiGraph" if G.is_directed() else "Graph"
         raise InputError(

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError, UndefinedError
-from .attributes import attribute_names, node_values, suggestion
+from .attributes import attribute_names, node_values, unknown_attribute
 from .graph import EdgeArrays
 from .traits import TIMES, as_groups, evident_scale
 
@@ -34,7 +34,7 @@ def usable_attributes(
     known = attribute_names(panel)
     for name in wanted or ():
         if name not in known:
-            raise InputError(f"No node has the attribute {name!r}. {suggestion(name, known)}")
+            raise unknown_attribute(name, known)
     drawing = {name for names in _DRAWINGS if names <= set(known) for name in names}
     present = set(attribute_names([G]))
     readings = []

@@ -15,6 +15,7 @@ _SPELLINGS = {
     'format="csv"': "--output-format csv",
     "Pass a panel of snapshots": "Read a panel with --period",
     "time=": "--time",
+    "The nodes have no attributes.": "Add a table of attributes with --nodes.",
     "radius=": "--radius",
     "bandwidth=": "--bandwidth",
     "burn_in": "--burn-in",

@@ -46,6 +46,7 @@ class RandomGraphTest:
 
     @property
     def draws(self) -> int:
+        """The number of random graphs used."""
         return len(self.simulated)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":

@@ -10,12 +10,12 @@ from scipy import special
 
 from ..arrays.options import Seed, check_alpha, check_count
 from ..display.fit_text import Summary, interpretation, summary
-from ..display.report_data import plain
 from ..errors import InputError, UndefinedError
-from ..files.notes import counted
+from ..wording import counted
 from .diagnostics import Diagnostics
 from .draws import Run, networks
 from .gof import GoodnessOfFit, goodness_of_fit
+from .json_data import json_data
 from .prediction import predictions
 from .tables import label_index
 
@@ -62,6 +62,7 @@ class Fit:
 
     @property
     def family(self) -> str:
+        """The name of the ties' distribution, such as "bernoulli"."""
         return self._model.system.family.name
 
     @property
@@ -82,6 +83,7 @@ class Fit:
 
     @property
     def dependence_names(self) -> list[str]:
+        """The names of the η in ``params``."""
         return list(self._model.dependence)
 
     @property
@@ -260,7 +262,7 @@ class Fit:
 
     def to_dict(self) -> dict[str, Any]:
         """The results as plain data that ``json.dumps`` takes, with None for NaN and infinity."""
-        return plain(
+        return json_data(
             {
                 "method": self.method,
                 "family": self.family,

@@ -72,6 +72,7 @@ class GoodnessOfFit:
         return plot_gof(self, which, ax)
 
     def summary(self) -> Summary:
+        """The tables and what they show: text, or HTML in a notebook."""
         return gof_summary(self)
 
     def __repr__(self) -> str:

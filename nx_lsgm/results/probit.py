@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from ..arrays.options import check_alpha
 from ..display.probit_text import probit_summary
-from ..errors import InputError
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,12 +55,12 @@ class SpatialProbit:
         return 2 * special.ndtr(-(self.params / self.bse).abs())
 
     def cov_params(self) -> pd.DataFrame:
+        """The covariance of the estimates."""
         return pd.DataFrame(self._covariance, self.params.index, self.params.index, copy=True)
 
     def conf_int(self, alpha: float = 0.05) -> pd.DataFrame:
         """Wald intervals at level 1 − ``alpha``. That of η is cut to its valid range."""
-        if not 0 < alpha < 1:
-            raise InputError(f"alpha must be between 0 and 1, not {alpha!r}.")
+        check_alpha(alpha)
         margin = special.ndtri(1 - alpha / 2) * self.bse
         table = pd.DataFrame({"lower": self.params - margin, "upper": self.params + margin})
         table.loc["eta"] = table.loc["eta"].clip(*self.eta_range)
