@@ -12,7 +12,7 @@ default_role = "py:obj"
 autodoc_default_options = {"members": True}
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
-napoleon_use_ivar = True
+napoleon_custom_sections = [("Attributes", "params_style")]  # which allows "a, b : float"
 napoleon_use_rtype = False
 
 html_theme = "furo"
