@@ -178,5 +178,5 @@ def test_bad_input_is_named(lattice):
             lsgm.spatial_probit(*inputs)
     with pytest.raises(lsgm.InputError, match="strictly between -1 and 1"):
         lsgm.simulate_spatial_probit(X, W, [0, 1, 1], row_standardize=True)
-    with pytest.raises(lsgm.InputError, match="'Intercept', 'x1', 'eta'"):
+    with pytest.raises(lsgm.InputError, match="Intercept, x1, eta"):
         lsgm.simulate_spatial_probit(X, W, {"eta": 0.1})

@@ -8,8 +8,8 @@ import numpy as np
 
 import nx_lsgm as lsgm
 
-from ..display.report_sections import number
 from ..display.sections import Section, sections_text
+from ..wording import number
 from .inputs import running
 from .messages import for_the_shell
 from .outputs import show

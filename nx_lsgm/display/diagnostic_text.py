@@ -16,8 +16,7 @@ from ..errors import (
     PersistenceWarning,
     PhaseWarning,
 )
-from ..files.notes import counted
-from .report_sections import number
+from ..wording import amount, counted, number
 
 if TYPE_CHECKING:
     from ..results.diagnostics import Diagnostics
@@ -38,10 +37,6 @@ def findings(found: Diagnostics) -> list[Finding]:
     parts = [_degeneracy, _phases, _terms, _persistence, _maxima, _bootstrap, _precision, _inputs]
     listed = [finding for part in (_family, *parts) for finding in part(found)]
     return sorted(listed, key=lambda finding: finding.category is None)
-
-
-def amount(total: float, binary: bool) -> str:
-    return counted(round(total), "edge") if binary else f"a total value of {number(total)}"
 
 
 def _family(found: Diagnostics) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..results.report import LEVEL
+from ..wording import LEVEL
 from .page import sections_html
 from .sections import Grid, Section, sections_text
 

@@ -6,10 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..files.notes import counted
-from ..results.report import LEVEL
+from ..wording import LEVEL, counted, number
 from .fit_text import Summary, format_pvalue
-from .report_sections import number
 from .sections import Section
 
 if TYPE_CHECKING:

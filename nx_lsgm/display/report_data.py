@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import asdict, fields
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
+
+from ..results.json_data import json_data
 
 if TYPE_CHECKING:
     from ..results.report import Report
@@ -19,7 +19,7 @@ def report_data(report: Report) -> dict[str, Any]:
         structure = {name: int(v) if v.is_integer() else v for name, v in table.items()}
     else:
         structure = table.reset_index().to_dict("records")
-    return plain(
+    return json_data(
         {
             "directed": report.directed,
             "period": report.period,
@@ -45,15 +45,3 @@ def report_data(report: Report) -> dict[str, Any]:
 
 def _numbers(result: Any) -> dict[str, Any]:
     return {field.name: getattr(result, field.name) for field in fields(result) if field.repr}
-
-
-def plain(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {str(key): plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(plain, value))
-    if isinstance(value, np.number | np.bool_):
-        value = value.item()
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    return value if value is None or isinstance(value, int | str) else str(value)

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ..files.notes import counted
-from ..results.report import LEVEL
+from ..wording import LEVEL, counted, number
 from .coefficient_plot import plot_coefficients
 from .sections import Grid, Plot, Section
 from .structure_plots import plot_panel
@@ -55,17 +54,6 @@ def report_sections(report: Report) -> list[Section]:
             if item.section == section.key
         ]
     return sections
-
-
-def number(value: float) -> str:
-    """Three digits, or all the whole ones.
-
-    >>> [number(value) for value in (12345.6, 0.25568, 1.0, float("nan"))]
-    ['12,346', '0.256', '1', 'undefined']
-    """
-    if np.isnan(value):
-        return "undefined"
-    return f"{value:,.0f}" if 100 <= abs(value) < 1e12 else f"{value + 0.0:.3g}"
 
 
 def _pvalue(value: float) -> str:

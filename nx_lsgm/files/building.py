@@ -11,10 +11,10 @@ import pandas as pd
 from ..arrays.filling import add_distinct_edges, stable_order
 from ..arrays.options import require_memory
 from ..errors import InputError
+from ..wording import counted
 from .doubts import note_doubts, note_unlisted
 from .labels import resolve_labels
 from .merging import Pairs, first_rows, first_values, merge
-from .notes import counted
 from .options import ReadOptions, hint
 from .periods import resolve_periods
 from .rows import Attributes, EdgeRows, NodeRows

@@ -15,8 +15,9 @@ import pandas as pd
 
 from ..arrays.options import require_memory
 from ..errors import InputError
+from ..wording import counted
 from .names import NODE_IDS, known_ends, named
-from .notes import Note, counted
+from .notes import Note
 from .options import ReadOptions, hint
 from .table import HEAD_ROWS, Column, Table, objects
 from .values import is_number

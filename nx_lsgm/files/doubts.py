@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..wording import counted
 from .merging import Pairs
 from .names import plain
-from .notes import counted
 from .options import ReadOptions, hint
 from .rows import EdgeRows, NodeRows
 from .table import Table

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
+from ..wording import counted
 from . import names as known
 from .headers import row_numbers, with_header, without_totals
-from .notes import counted
 from .options import ReadOptions, hint, names_column
 from .rows import EdgeRows, NodeRows
 from .table import Column, Table

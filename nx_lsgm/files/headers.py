@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
+from ..wording import counted
 from .names import SURE_ENDS, known_ends, plain
-from .notes import counted
 from .options import hint
 from .spreadsheet import unguard
 from .table import HEAD_ROWS, Column, Table

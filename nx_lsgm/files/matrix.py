@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import InputError
+from ..wording import counted
 from .headers import counts_rows, filled, lone_cells, without_titles, without_totals
 from .labels import label_keys
 from .names import SURE_ENDS, known_ends, plain
-from .notes import counted
 from .options import ReadOptions, hint
 from .rows import EdgeRows, NodeRows
 from .table import Column, Table, objects

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from .notes import counted
+from ..wording import counted
 from .options import hint
 from .rows import Attributes
 from .table import Table

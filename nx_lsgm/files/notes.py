@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import SupportsInt
 
 import networkx as nx
 
@@ -49,7 +48,3 @@ def reading_notes(data: nx.Graph | Panel) -> list[Note]:
     graphs = as_panel(data).values()
     records = dict.fromkeys(G.graph.get(NOTES_KEY, "[]") for G in graphs)
     return [Note(**fields) for record in records for fields in json.loads(record)]
-
-
-def counted(count: SupportsInt, noun: str) -> str:
-    return f"{int(count):,} {noun}{'' if count == 1 else 's'}"

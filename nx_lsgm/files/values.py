@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from .notes import counted
+from ..wording import counted
 from .options import hint
 from .spreadsheet import unguard
 from .table import Column, Table, objects

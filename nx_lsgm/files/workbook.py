@@ -12,8 +12,9 @@ import numpy as np
 from ..arrays.attributes import suggestion
 from ..arrays.options import require_memory
 from ..errors import InputError, LSGMError
+from ..wording import counted
 from .names import NODE_IDS, known_ends, named, plain
-from .notes import Note, counted
+from .notes import Note
 from .opening import Content, check_size
 from .options import ReadOptions, hint
 from .table import Column, Table, objects

@@ -12,11 +12,12 @@ from ..arrays.graph import EdgeArrays, Panel, as_panel, edge_arrays, is_panel
 from ..arrays.options import Seed, generator
 from ..arrays.usable import two_sides, usable_attributes
 from ..errors import InputError, LSGMError, LSGMWarning
-from ..files.notes import counted, reading_notes
+from ..files.notes import reading_notes
 from ..files.reading import dyad_table
 from ..results.baseline import RandomGraphTest
 from ..results.homophily import Homophily
 from ..results.report import Report, Skipped
+from ..wording import counted
 from .attachment import detect_attachment
 from .baseline import run_tests
 from .homophily import homophily

@@ -10,8 +10,7 @@ from ..arrays.formula_syntax import quote
 from ..arrays.graph import EdgeArrays, Panel, as_panel
 from ..arrays.traits import NUMBERS
 from ..errors import InputError, NotEstimableError, TooLargeError, UndefinedError
-from ..files.notes import counted
-from ..results.report import LEVEL
+from ..wording import LEVEL, counted
 
 if TYPE_CHECKING:
     from ..results.fit import Fit

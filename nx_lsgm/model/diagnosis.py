@@ -17,7 +17,7 @@ from ..numerics.lsgm.simulation import Sampler
 from ..numerics.lsgm.spectrum import Spectrum, spectrum_of
 from ..results.diagnostics import Diagnostics
 from ..results.draws import FAR_FROM_DATA, is_binary
-from ..results.report import LEVEL
+from ..wording import LEVEL
 from .models import Model
 from .phase_names import contrast_phases, density_phases
 

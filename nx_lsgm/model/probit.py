@@ -1,6 +1,5 @@
 """The spatial probit, the LSGM's rival in Chyzh and Kaiser's Monte Carlo study."""
 
-from collections.abc import Mapping
 from numbers import Real
 from typing import Any
 
@@ -10,6 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from ..arrays.checks import check_design
 from ..arrays.options import Seed, check_count, generator, require_memory
+from ..arrays.params import ordered_params
 from ..arrays.sites import Sites, binary_outcome, site_arrays
 from ..errors import (
     ConvergenceWarning,
@@ -159,7 +159,7 @@ def simulate_spatial_probit(
     """
     draws, rng = check_count("draws", draws, 1), generator(seed)
     sites = site_arrays(X, W, row_standardize)
-    *beta, eta = _in_order(params, [*sites.names, "eta"])
+    *beta, eta = ordered_params(params, [*sites.names, "eta"]).tolist()
     _check_eta(eta, eta_range(sites.W, sites.row_sums))
     n = len(sites.W)
     require_memory(32 * n * draws, f"{draws:,} draws", "Ask for fewer at a time.")
@@ -189,21 +189,6 @@ def _check_eta(eta: Any, limits: tuple[float, float]) -> None:
             f"With this W, eta must lie strictly between {limits[0]:.6g} and {limits[1]:.6g}, "
             f"not {eta!r}. Choose a value inside, or rescale W."
         )
-
-
-def _in_order(params: Any, names: list[str]) -> list[float]:
-    expected = f"params must give a finite number for each of {', '.join(map(repr, names))}."
-    try:
-        if isinstance(params, Mapping | pd.Series) and set(params.keys()) == set(names):
-            params = [params[name] for name in names]
-        elif isinstance(params, Mapping):
-            raise InputError(expected)
-        values = np.asarray(params, float)
-    except (TypeError, ValueError):
-        raise InputError(expected) from None
-    if values.shape != (len(names),) or not np.isfinite(values).all():
-        raise InputError(expected)
-    return values.tolist()
 
 
 def _troubles(

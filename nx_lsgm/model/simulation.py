@@ -1,6 +1,6 @@
 """Networks drawn from a local structure graph model with given parameters."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,9 +8,9 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from ..arrays.attributes import suggestion
 from ..arrays.graph import Panel, as_panel, is_panel
 from ..arrays.options import Seed
+from ..arrays.params import ordered_params
 from ..errors import InputError
 from ..numerics.parallel import one_blas_thread
 from ..results.draws import Run, networks
@@ -104,7 +104,7 @@ def simulate(
             bound=bound,
             scale=scale,
         )
-        inner = model.system.from_user(_in_order(params, model.names))
+        inner = model.system.from_user(ordered_params(params, model.names))
         return networks(model if model.outcome.is_binary else _ready(model, inner), inner, run)
 
 
@@ -131,27 +131,3 @@ def _ready(model: Model, params: np.ndarray) -> Model:
         )
     family = model.outcome.family_at(system.family, beta @ system.rows(model.y).X)
     return replace(model, system=system.with_family(family))
-
-
-def _in_order(params: Any, names: list[str]) -> np.ndarray:
-    wanted = f"The model has {len(names)}: {', '.join(names)}."
-    if isinstance(params, pd.Series) and not isinstance(params.index, pd.RangeIndex):
-        params = params.to_dict()
-    if isinstance(params, Mapping):
-        for name in params:
-            if name not in names:
-                raise InputError(f"{name!r} is not a parameter. {suggestion(name, names)}")
-        for name in names:
-            if name not in params:
-                raise InputError(f"params has no value for {name!r}. {wanted}")
-        params = [params[name] for name in names]
-    try:
-        values = np.atleast_1d(np.asarray(params, float))
-    except (TypeError, ValueError):
-        raise InputError(f"params must be numbers, in order or by name. {wanted}") from None
-    if values.shape != (len(names),):
-        raise InputError(f"params must be one list, and has {values.size} values. {wanted}")
-    if not np.isfinite(values).all():
-        bad = int(np.isfinite(values).argmin())
-        raise InputError(f"params must be finite, but {names[bad]} is {values[bad]}.")
-    return values

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from ..arrays.options import check_alpha
 from ..display import attachment_plots, attachment_text
-from ..errors import InputError, UndefinedError
+from ..errors import UndefinedError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -49,8 +50,7 @@ class AttachmentKernel:
 
     def conf_int(self, alpha: float = 0.05) -> tuple[float, float]:
         """The interval for the exponent at level 1 − ``alpha``."""
-        if not 0 < alpha < 1:
-            raise InputError(f"alpha must be between 0 and 1, not {alpha!r}.")
+        check_alpha(alpha)
         margin = NormalDist().inv_cdf(1 - alpha / 2) * self.se
         return self.exponent - margin, self.exponent + margin
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from ..display.diagnostic_text import Finding, findings
-from ..display.report_data import plain
 from ..display.sections import Section, sections_text
+from .json_data import json_data
 
 if TYPE_CHECKING:
     from ..numerics.lsgm.persistence import Persistence
@@ -117,7 +117,7 @@ class Diagnostics:
         data["phases"] = None if self.phases is None else self.phases.to_dict("index")
         data["persistence"] = self.persistence and self.persistence._asdict()
         data["warnings"] = [type(warning).__name__ for warning in self.warnings]
-        return plain(data | {"sentences": self.sentences})
+        return json_data(data | {"sentences": self.sentences})
 
     def __repr__(self) -> str:
         sentences = self.sentences or ["Nothing to report."]

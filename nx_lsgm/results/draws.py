@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ..arrays.options import Seed, check_choice, check_count, check_jobs, check_sweeps, generator
-from ..display.diagnostic_text import amount
-from ..display.report_sections import number
 from ..errors import ConvergenceWarning, DegeneracyWarning, warn
 from ..numerics.parallel import one_blas_thread
+from ..wording import amount, number
 
 if TYPE_CHECKING:
     from ..model.models import Model

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
 
-from ..errors import InputError
+from ..arrays.options import check_alpha
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,8 +56,7 @@ class DyadicRegression:
 
     def conf_int(self, alpha: float = 0.05) -> pd.DataFrame:
         """The ``lower`` and ``upper`` ends of each interval of level 1 − ``alpha``."""
-        if not 0 < alpha < 1:
-            raise InputError(f"alpha must lie between 0 and 1, not {alpha!r}.")
+        check_alpha(alpha)
         reach = stdtrit(self.df, 1 - alpha / 2) * self.bse
         return pd.DataFrame({"lower": self.params - reach, "upper": self.params + reach})
 

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from .fit import Fit
     from .homophily import Homophily
 
-LEVEL = 0.05
 _TITLE = "Network report"
 
 
