@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..errors import NotEstimableError
+from ..errors import InputError, NotEstimableError
 from ..numerics.logit import Logit, logit
 from ..numerics.rank import dependent_columns
 
 if TYPE_CHECKING:
     from ..numerics.lsgm.family import Family
+
+_MOST_SQUARES = 1e200  # of a column, so that its coefficient's variance stays finite
 
 
 def check_design(X: np.ndarray, names: Sequence[str]) -> None:
@@ -21,6 +23,13 @@ def check_design(X: np.ndarray, names: Sequence[str]) -> None:
         raise NotEstimableError(
             f"{len(X)} dyads cannot determine {X.shape[1]} coefficients. Use fewer terms."
         )
+    squares = np.einsum("ij,ij->j", X, X, dtype=float)
+    for j in np.flatnonzero((squares > _MOST_SQUARES) | (squares < 1 / _MOST_SQUARES)):
+        if size := np.abs(X[:, j]).max():
+            raise InputError(
+                f"{names[j]} has values near {size:.3g}, which are too extreme to compute with. "
+                f"Rescale it, or take its log."
+            )
     for j, others in dependent_columns(X).items():
         if not others or (len(others) == 1 and np.ptp(X[:, others[0]]) == 0):
             raise NotEstimableError(

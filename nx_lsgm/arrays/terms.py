@@ -22,6 +22,8 @@ if TYPE_CHECKING:  # operators import numba, which naming a term should not wait
     from ..numerics.operators.base import Operator
     from ..numerics.operators.cellwise import Cellwise
 
+_WIDEST = 1e15  # the samplers square distances in single precision
+
 
 class Term(ABC):
     """How one dyad is tied to another. Make one with `distance`, `shared_node` and their kin."""
@@ -132,7 +134,14 @@ class Placed(Term):
             shape = Bell(mirrored, 0.5 / self.bandwidth**2)
         what = f"{self.name} among {len(dyads):,} dyads"
         reserve = partial(require_memory, what=what, remedy="Use fewer attributes or dyads.")
-        return placed(shape, *self.places(dyads), dyads.node_start, exact, reserve)
+        values, first, second = self.places(dyads)
+        span = np.ptp(values, axis=0).max() if len(values) else 0
+        if span and not 1 / _WIDEST < span < _WIDEST:
+            raise InputError(
+                f"The values in {self.name} span {span:.3g}, which is too extreme to compute "
+                f"with. Rescale the attribute: that changes only the unit of η."
+            )
+        return placed(shape, values, first, second, dyads.node_start, exact, reserve)
 
     def pairs(self, dyads: DyadSet, reserve: Reserve) -> Pairs:
         values, first, second = self.places(dyads)

@@ -43,8 +43,9 @@ def _family(found: Diagnostics) -> Iterator[Finding]:
     if found.at_edge:
         yield Finding(
             "The data ask for more dependence than Gaussian ties with a joint distribution can "
-            "have, so η and its interval stop at the edge of that range. Its p-value stands, but "
-            "its size does not. Add covariates that explain the pattern, such as the nodes' sizes.",
+            "have, so η stops at the edge of that range, and its interval runs past it. Its "
+            "p-value stands, but its size does not. Add covariates that explain the pattern, such "
+            "as the nodes' sizes.",
             IdentificationWarning,
         )
     if found.dispersion is not None and found.dispersion > _OVERDISPERSED:
@@ -112,8 +113,17 @@ def _all_span_zero(found: Diagnostics) -> bool:
 
 
 def _terms(found: Diagnostics) -> Iterator[Finding]:
-    for name, term in found.terms.iterrows():
-        if not term["informative"]:
+    terms = found.terms
+    extreme = ", ".join(terms.index[terms["informative"] & ~terms["bounded"]])
+    for name, term in terms.iterrows():
+        if extreme and not term["informative"]:
+            yield Finding(
+                f"{name} could not be tested beside {extreme}, whose statistic is as extreme as "
+                f"it can be (separation). Remove that term. If every tie is returned, model the "
+                f"network as undirected.",
+                IdentificationWarning,
+            )
+        elif not term["informative"]:
             yield Finding(
                 f"The data hold no information on {name}: the number of ties and the other terms "
                 f"already determine its statistic, as happens with few groups. Its η could be "

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..arrays.formula_syntax import quote
 from ..arrays.graph import EdgeArrays, Panel, as_panel
+from ..arrays.grouping import DYADS_PER_TIE
 from ..arrays.traits import NUMBERS
 from ..errors import InputError, NotEstimableError, TooLargeError, UndefinedError
 from ..wording import LEVEL, counted
@@ -19,7 +20,7 @@ FEWEST_TIES = 10
 MOST_COVARIATES = 3
 MOST_MISSING = 0.1
 MOST_LISTED_DYADS = 500_000
-MOST_TIES = 25_000
+MOST_TIES, MOST_SPARSE_TIES = 25_000, 100_000
 # Past the listed dyads, fit needs the nodes to be of few kinds.
 MOST_KINDS = 32
 _BY_HAND = "To wait for it, use fit."
@@ -36,7 +37,8 @@ def fit_default_model(
     directed = next(iter(edges.values())).directed
     periods, ties, pairs = _latest_periods(edges, dyads)
     listed = pairs <= MOST_LISTED_DYADS
-    if ties > MOST_TIES or (not listed and dyads is not None):
+    most = MOST_SPARSE_TIES if not listed and pairs >= DYADS_PER_TIE * ties else MOST_TIES
+    if ties > most or (not listed and dyads is not None):
         raise TooLargeError(
             f"With {ties:,} ties among {pairs:,} dyads, it is too slow for a report. {_BY_HAND}"
         )
@@ -58,9 +60,7 @@ def fit_default_model(
         )
     if len(periods) > 1:
         terms.insert(0, "lagged()")
-    dependence = [shared_node(), *[reciprocal()] * (directed and listed)]
-    if directed and not listed:
-        left_out["reciprocal()"] = f"The network is too large for it in a report. {_BY_HAND}"
+    dependence = [shared_node(), *[reciprocal()] * directed]
     while True:
         formula = " + ".join(terms) or "1"
         try:

@@ -64,14 +64,17 @@ def diagnose(
             found |= {"degenerate": False, "at_edge": region.at_edge(eta)}
     if model.system.family.name == "poisson":
         found["dispersion"] = _dispersion(estimator, estimates.params)
-    by_term = [_term(model, k, estimates, spectrum) for k in range(len(model.terms))]
+    separated = optima is not None and optima.unbounded
+    by_term = [_term(model, k, estimates, spectrum, separated) for k in range(len(model.terms))]
     terms = pd.DataFrame(by_term, model.dependence, list(_TERM))
     if terms["effective_draws"].count():
         found["effective_draws"] = float(terms["effective_draws"].min())
     return Diagnostics(terms, **found)
 
 
-def _term(model: Model, k: int, estimates: Estimates, spectrum: Spectrum | None) -> dict[str, Any]:
+def _term(
+    model: Model, k: int, estimates: Estimates, spectrum: Spectrum | None, separated: bool
+) -> dict[str, Any]:
     row, sign = dict(_TERM), model.terms[k].clustering_sign
     if spectrum is not None:
         row["balancing"], row["clustering"] = spectrum.critical(k)[::sign]
@@ -86,7 +89,10 @@ def _term(model: Model, k: int, estimates: Estimates, spectrum: Spectrum | None)
     if (region := model.system.family.region) is not None:
         ends = tuple(region.clipped(estimates.params[len(model.covariates) :], k, *ends))
     row["lower"], row["upper"] = ends
-    row["bounded"], row["abrupt"] = np.isfinite(curve.crossing(0.5)), curve.is_abrupt
+    # At an extreme statistic the curve levels off at a half, and crosses it only by rounding.
+    runs_off = separated and np.isinf(ends[int(eta > 0)])
+    row["bounded"] = np.isfinite(curve.crossing(0.5)) and not runs_off
+    row["abrupt"] = curve.is_abrupt
     past = np.isinf(balancing_end) or sign * balancing_end < sign * row["balancing"]
     row["balancing_undetectable"] = past and sign * clustering_end >= 0
     if row["bounded"]:

@@ -27,6 +27,7 @@ __all__ = ["simulate_spatial_probit", "spatial_probit"]
 
 _LOGIT_PER_PROBIT = 1.7
 _FEWEST_EFFECTIVE_DRAWS = 5
+_MOST_INFLATION = 10
 
 
 def spatial_probit(
@@ -108,7 +109,7 @@ def spatial_probit(
             f"outcome, so the coefficients are infinite. Use more sites or fewer columns."
         )
     draws += draws % 2
-    troubles = _troubles(fit, limits, draws)
+    troubles = _troubles(fit, limits, draws, held=eta is not None)
     for trouble in troubles:
         warn(*trouble)
     effects = pd.DataFrame(
@@ -192,7 +193,7 @@ def _check_eta(eta: Any, limits: tuple[float, float]) -> None:
 
 
 def _troubles(
-    fit: ProbitFit, limits: tuple[float, float], draws: int
+    fit: ProbitFit, limits: tuple[float, float], draws: int, held: bool
 ) -> list[tuple[str, type[LSGMWarning]]]:
     found: list[tuple[str, type[LSGMWarning]]] = []
     if fit.at_edge:
@@ -200,8 +201,15 @@ def _troubles(
             f"The likelihood is highest at an end of eta's range ({limits[0]:.4g} to "
             f"{limits[1]:.4g}), so there are no standard errors. Try a more local W, or fix eta."
         )
-        found.append((message, IdentificationWarning))
-    elif not fit.converged:
+        return [(message, IdentificationWarning)]
+    if fit.inflation > _MOST_INFLATION and not held:
+        message = (
+            f"The coefficients have grown to {fit.inflation:,.0f} times a plain probit's, as eta "
+            f"runs toward an end of its range ({limits[0]:.4g} to {limits[1]:.4g}) and cancels "
+            f"them. Their sizes mean nothing. Try a more local W or other covariates, or fix eta."
+        )
+        return [(message, IdentificationWarning)]
+    if not fit.converged:
         message = "The search found no clear maximum. Try fewer columns in X, or more draws."
         found.append((message, ConvergenceWarning))
     if fit.effective_draws < _FEWEST_EFFECTIVE_DRAWS:

@@ -18,6 +18,7 @@ class ProbitFit(NamedTuple):
     effective_draws: float
     converged: bool
     at_edge: bool
+    inflation: float  # how many times larger Xβ is than in a plain probit, or than the noise
 
 
 def eta_range(W: np.ndarray, row_sums: np.ndarray | None = None) -> tuple[float, float]:
@@ -94,8 +95,15 @@ def fit_probit(
     if peaked:
         covariance[:free, :free] = (jacobian @ linalg.solve(curvature, jacobian.T))[:free, :free]
     converged = peaked and np.abs(search.jac).max() < 0.02
+    inflation = np.abs(X @ params[:-1]).mean() / max(np.abs(X @ start).mean(), 1)
     return ProbitFit(
-        params, covariance, best.value, best.effective_draws, bool(converged), bool(at_edge)
+        params,
+        covariance,
+        best.value,
+        best.effective_draws,
+        bool(converged),
+        bool(at_edge),
+        float(inflation),
     )
 
 

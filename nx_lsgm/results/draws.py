@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 # A free chain has collapsed once its odds of a tie are off by this factor. Dependence may move
 # them some way from κ, but a fitted model should match the data.
 FAR_FROM_DATA, FAR_FROM_BASELINE = 2.0, 3.0
+_CLOSER = 4  # draws for a mean by dyad: one dyad forgets far sooner than the network's totals
 
 
 class Run(NamedTuple):
@@ -26,6 +27,7 @@ class Run(NamedTuple):
     rng: np.random.Generator
     workers: dict[str, Any]
     restart: bool = False  # from the start, for each draw
+    averaged: bool = False  # whether only the mean of the draws is wanted
 
     @classmethod
     def checked(
@@ -65,6 +67,8 @@ def sample(
             plan = restarting(run.burn_in)
         else:
             plan = schedule(sampler, run.burn_in, run.thin, run.rng)
+        if run.averaged and run.thin is None:
+            plan = plan._replace(thin=-(-plan.thin // _CLOSER))
         drawn = draw(sampler, run.draws, plan, run.rng, use, label="Simulating", **run.workers)
         beta = params[: len(model.system.to_beta)] if independent is None else independent
         factor = FAR_FROM_BASELINE if independent is None else FAR_FROM_DATA

@@ -169,6 +169,11 @@ class Fit:
             eta = self._estimates.params[len(self._model.covariates) :]
             for k, name in enumerate(self.dependence_names):
                 table.loc[name] = region.clipped(eta, k, *table.loc[name])
+                if self.diagnostics.at_edge and self._estimates.bootstrap is not None:
+                    # The refits stop at the edge too, so their spread says nothing of that side.
+                    table.loc[name, "upper" if eta[k] > 0 else "lower"] = np.copysign(
+                        np.inf, eta[k]
+                    )
         return table
 
     def odds_ratios(self, alpha: float = 0.05) -> pd.DataFrame:

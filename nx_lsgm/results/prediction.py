@@ -32,6 +32,7 @@ def predictions(
         size = 9 * run.draws * int(np.count_nonzero(model.y))
         require_memory(size, f"{run.draws:,} draws", "Ask for fewer, or pass draws=0.")
         total, places = np.zeros(len(rows.y[place])), model.places(dyads)
+        run = run._replace(averaged=True)
         for sites, values in sample(model, params, run, model.nonzero, independent):
             total[places(sites)] += values
         columns["marginal"] = outcome.means(total / run.draws)

@@ -12,6 +12,8 @@ from .pseudolikelihood import Linear, Pseudolikelihood, climb
 from .rows import Rows
 from .thinning import thinned
 
+_CERTAIN = 1e-8  # a value with less variance than this is predicted perfectly
+
 
 class Optima(NamedTuple):
     summits: list[Summit]  # the chosen one first, then the others from the highest down
@@ -100,14 +102,20 @@ def _is_peak(summit: Summit) -> bool:
 
 def _is_plateau(rows: Rows, summit: Summit) -> bool:
     """Whether a leap has ended so far along a separating direction that the slope rounds to 0."""
-    values, vectors = np.linalg.eigh(summit.information)
-    if values[0] > 1e-8 or rows.family.has_scale:
+    p = len(rows.X)
+    size = np.append(np.ones(p), summit.params[p:])  # takes out the units of W
+    if (
+        rows.family.has_scale
+        or np.linalg.eigvalsh(summit.information * np.outer(size, size))[0] > 1
+    ):
         return False
+    # Is there a direction that moves only rows whose values are all but certain?
     point = Pseudolikelihood(rows, summit.params)
-    moves = vectors.T @ point.J
-    return bool(
-        (point.information(moves).diagonal() < 1e-12 * rows.weighted(moves**2).sum(1)).any()
-    )
+    J = point.J / np.maximum(np.linalg.norm(point.J, axis=1, keepdims=True), 1e-300)
+    values, vectors = np.linalg.eigh(rows.weighted(J) @ J.T)
+    kept = values > 1e-13 * values[-1]
+    moves = (vectors[:, kept] / np.sqrt(values[kept])).T @ J
+    return bool((np.linalg.eigvalsh(point.information(moves)) < _CERTAIN).any())
 
 
 def _mean_baseline(rows: Rows, params: np.ndarray) -> float:

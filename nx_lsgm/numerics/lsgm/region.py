@@ -41,10 +41,13 @@ class Region:
         return float(np.sign(side) * EDGE / self._of_term(term, side > 0)[0])
 
     def clipped(self, eta: np.ndarray, term: int, lower: float, upper: float) -> np.ndarray:
-        """One term's interval, cut at its limits and holding ``eta``, which may have been moved."""
+        """One term's interval, cut at its limits and holding ``eta``, which may have been moved.
+
+        It is not cut on the side where ``eta`` has met the edge: that could leave a single point.
+        """
         ends = np.array([np.minimum(lower, eta[term]), np.maximum(upper, eta[term])])
         for i, side in enumerate((-1, 1)):
-            if side * ends[i] > 0:
+            if side * ends[i] > 0 and not (side * eta[term] > 0 and self.at_edge(eta)):
                 farthest = max(side * self.limit(term, side), side * eta[term])
                 ends[i] = side * min(side * ends[i], farthest)
         return ends
