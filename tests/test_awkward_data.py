@@ -82,3 +82,16 @@ def test_a_report_models_a_large_sparse_digraph(monkeypatch):
     sparse, dense = (nx.gnm_random_graph(40, m, seed=1, directed=True) for m in (70, 200))
     assert lsgm.report(sparse, seed=1).fit.dependence_names == ["shared_node", "reciprocal"]
     assert lsgm.report(dense, seed=1).fit is None
+
+
+def test_reciprocity_in_a_sparse_digraph_matches_the_dyad_census():
+    G = nx.gnm_random_graph(600, 2400, seed=1, directed=True)
+    G.add_edges_from([(v, u) for u, v in list(G.edges)[::4]])
+    pairs = G.to_undirected().size()
+    mutual = G.size() - pairs
+    lone, empty = pairs - mutual, 600 * 599 // 2 - pairs
+    log_odds, se = np.log(4 * mutual * empty / lone**2), np.sqrt(1 / mutual + 4 / lone + 1 / empty)
+    fit = lsgm.fit(G, dependence=lsgm.reciprocal(), seed=1)
+    assert not fit.diagnostics.warnings
+    assert fit.params["reciprocal"] == pytest.approx(log_odds, abs=se / 2)
+    assert fit.bse["reciprocal"] == pytest.approx(se, rel=0.25)

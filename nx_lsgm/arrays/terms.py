@@ -35,6 +35,7 @@ class Term(ABC):
     )
     clustering_sign = 1
     is_positional = False  # whether it finds a dyad by its place among all those at risk
+    is_paired = False  # whether it ties each dyad to just one other
 
     @property
     @abstractmethod
@@ -214,6 +215,7 @@ class SharedNode(Term):
 @dataclass(frozen=True, repr=False)
 class Reciprocal(Term):
     name = "reciprocal"
+    is_paired = True
     meanings = ("clustering: ties tend to be returned", "balancing: ties tend not to be returned")
 
     def operator(self, dyads: DyadSet, exact: bool = False) -> "Operator":

@@ -37,7 +37,9 @@ def fit_default_model(
     directed = next(iter(edges.values())).directed
     periods, ties, pairs = _latest_periods(edges, dyads)
     listed = pairs <= MOST_LISTED_DYADS
-    most = MOST_SPARSE_TIES if not listed and pairs >= DYADS_PER_TIE * ties else MOST_TIES
+    most = MOST_TIES
+    if not listed and pairs >= DYADS_PER_TIE * ties:
+        most = MOST_SPARSE_TIES // (2 if directed else 1)  # each term is calibrated on its own
     if ties > most or (not listed and dyads is not None):
         raise TooLargeError(
             f"With {ties:,} ties among {pairs:,} dyads, it is too slow for a report. {_BY_HAND}"

@@ -206,7 +206,8 @@ def _options(
 def _fitted(
     model: Model, method: str, options: Options, formula: str | None, labels: pd.Index | None = None
 ) -> Fit:
-    estimator, optima = Estimator(model.system, model.y), None
+    paired = [k for k, term in enumerate(model.terms) if term.is_paired]
+    estimator, optima = Estimator(model.system, model.y, paired), None
     if not model.terms:
         estimates = estimator.without_dependence()
     elif method == "calibrated":

@@ -1,5 +1,6 @@
 """The two methods, from a system and its data to estimates and their uncertainty."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -49,8 +50,10 @@ class Estimates:
 
 
 class Estimator:
-    def __init__(self, system: System, y: Any) -> None:
-        self.system, self.y, self.rows = system, y, system.rows(y)
+    """``paired`` lists the terms that tie each site to just one other."""
+
+    def __init__(self, system: System, y: Any, paired: Sequence[int] = ()) -> None:
+        self.system, self.y, self.rows, self.paired = system, y, system.rows(y), paired
         self.independent = independent(self.rows)
         self.beta = self.independent.params
 
@@ -84,7 +87,12 @@ class Estimator:
         system, rows = self.for_chains
         linear = Linearized(rows, self.beta)
         _, burn_in, thin, rng, *_ = options
-        return calibration.conditionals(system, self.y, linear, burn_in, thin, rng)
+        terms = calibration.conditionals(system, self.y, linear, burn_in, thin, rng)
+        # In a sparse graph a swap seldom meets a pair, so a short chain misjudges such an η.
+        # Its pseudolikelihood is nearly a likelihood, and shows where to look.
+        for k in self.paired:
+            terms[k].rough[k] = linear.eta[k]
+        return terms
 
     def calibrated(self, options: Options) -> Estimates:
         terms = self._conditionals(options)
