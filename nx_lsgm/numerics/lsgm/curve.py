@@ -104,7 +104,7 @@ class Curve:
         rejected = self._limits(chance)[side > 0]
         if np.isfinite(rejected):
             # The interval holds zero exactly when the p-value says so.
-            return rejected if rejected * eta > 0 or np.isinf(eta) else eta
+            return rejected if np.isinf(eta) or rejected * eta > 0 else eta
         return eta if np.isfinite(eta) and self.effective(eta) > 10 else side * np.inf
 
     def interval(self, alpha: float) -> tuple[float, float]:

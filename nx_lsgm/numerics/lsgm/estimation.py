@@ -19,6 +19,7 @@ from .slopes import complete
 from .system import System
 
 BOOTSTRAP_DRAWS = 200
+_FLAT = 0.75  # a paired term's standard error
 
 
 class Options(NamedTuple):
@@ -89,9 +90,11 @@ class Estimator:
         _, burn_in, thin, rng, *_ = options
         terms = calibration.conditionals(system, self.y, linear, burn_in, thin, rng)
         # In a sparse graph a swap seldom meets a pair, so a short chain misjudges such an η.
-        # Its pseudolikelihood is nearly a likelihood, and shows where to look.
+        # Its pseudolikelihood is nearly a likelihood, and shows where to look, unless it is flat:
+        # the statistic is then near an extreme, where a chain would freeze.
         for k in self.paired:
-            terms[k].rough[k] = linear.eta[k]
+            if linear.eta_covariance[k, k] < _FLAT**2:
+                terms[k].rough[k] = linear.eta[k]
         return terms
 
     def calibrated(self, options: Options) -> Estimates:
