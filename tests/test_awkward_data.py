@@ -62,7 +62,7 @@ def test_a_gaussian_interval_runs_past_the_edge(options):
 def test_extreme_units_are_refused(unit, formula):
     G = nx.gnm_random_graph(16, 35, seed=1)
     nx.set_node_attributes(G, {u: unit * u for u in G}, "x")
-    with pytest.raises(lsgm.InputError, match="too extreme.*Rescale"):
+    with pytest.raises(lsgm.InputError, match=r"too extreme.*Rescale"):
         lsgm.fit(G, formula, dependence=lsgm.distance("x") if formula == "1" else [], seed=1)
 
 

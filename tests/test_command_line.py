@@ -198,3 +198,11 @@ def test_the_sample_inputs(run, shared, monkeypatch):
     assert size("clean.csv --nodes nodes.csv") == (7, 6, 1)
     assert re.search("utf-8.*--encoding", run("report cp1252.csv", status=2).err)
     assert "line 3" in run("report ragged.csv", status=2).err
+
+
+def test_flip_takes_the_flags_that_its_errors_name(run):
+    Path("some.csv").write_text("id,at\n1,1\n2,2\n3,3\n5,5\n")
+    line = "flip figure.csv --nodes some.csv --proximity at --radius 9 --order label -o F.graphml"
+    run(line, status=2)
+    run(f"{line} --missing drop")
+    assert set(lsgm.read_network("F.graphml")) == {(1, 2), (1, 3), (3, 5)}

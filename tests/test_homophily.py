@@ -40,7 +40,9 @@ def test_newmans_table():
     result = lsgm.homophily(with_values(G, ["abcd"[v[0]] for v in G]), "x", permutations=0)
     assert result.coefficient == pytest.approx(0.621446, abs=1e-6)
     assert result.statistic == pytest.approx(0.621446 / 0.014393, rel=1e-4)
-    assert result.se == pytest.approx(mixing.jackknife(NEWMAN))
+    left_out = [mixing.coefficient(NEWMAN - one) for one in np.eye(16).reshape(16, 4, 4)]
+    left_out = np.repeat(left_out, NEWMAN.ravel())
+    assert result.se == pytest.approx(np.sqrt((len(left_out) - 1) * left_out.var()))
     assert result.counts.to_numpy().tolist() == NEWMAN.tolist()
 
 
@@ -75,9 +77,6 @@ def test_the_jackknife_is_that_of_removing_each_edge(directed, attr, weight):
     left_out = [coefficient(nx.restricted_view(G, [], [e]), attr, weight=weight) for e in G.edges]
     result = lsgm.homophily(G, attr, weight=weight, permutations=0)
     assert result.se == pytest.approx(np.sqrt(24 * np.var(left_out)))
-    if attr == "group" and weight is None:
-        table = result.mixing.to_numpy() * 25
-        assert mixing.jackknife(table, directed=directed) == pytest.approx(result.se)
 
 
 @pytest.mark.parametrize("values", ["aabbcc", [0.1, 0.4, 0.5, 2.0, 2.5, 7.0]])

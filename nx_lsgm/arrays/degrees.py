@@ -6,6 +6,7 @@ import networkx as nx
 import numpy as np
 
 from ..errors import InputError
+from ..numerics.structure import degrees
 from .graph import EdgeArrays, edge_arrays
 from .options import check_choice
 
@@ -16,16 +17,9 @@ def degree_kind(degree: str | None, directed: bool) -> str:
     return (degree or "in") if directed else "total"
 
 
-def counted_ends(source: np.ndarray, target: np.ndarray, kind: str) -> np.ndarray:
-    """The ends of these edges that add to a degree of this kind."""
-    if kind == "total":
-        return np.concatenate([source, target])
-    return target if kind == "in" else source
-
-
 def degrees_of(edges: EdgeArrays, degree: str | None) -> np.ndarray:
-    ends = counted_ends(edges.source, edges.target, degree_kind(degree, edges.directed))
-    return np.bincount(ends, minlength=len(edges.nodes))
+    kind = degree_kind(degree, edges.directed)
+    return degrees(len(edges.nodes), edges.source, edges.target, kind)
 
 
 def degree_histogram(data: Any, degree: str | None) -> tuple[np.ndarray, np.ndarray]:

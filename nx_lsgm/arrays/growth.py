@@ -11,8 +11,8 @@ import pandas as pd
 
 from ..errors import InputError
 from ..numerics.attachment import Step
+from ..numerics.structure import degrees
 from .attributes import suggestion
-from .degrees import counted_ends
 from .graph import EdgeArrays
 
 MOST_TIME_STEPS = 50
@@ -35,10 +35,10 @@ def panel_steps(snapshots: list[EdgeArrays], kind: str) -> Iterator[Step]:
     for (before, after), member in zip(pairs, members[1:], strict=True):
         old, now = np.divmod(before, n), np.divmod(after, n)
         new = np.divmod(np.setdiff1d(after, before, assume_unique=True), n)
-        tied = _degrees(*old, "total", n) > 0
+        tied = degrees(n, *old, "total") > 0
         stays = np.bincount(member, minlength=n) > 0
-        degree = _degrees(*old, kind, n)
-        change = _degrees(*now, kind, n) - degree
+        degree = degrees(n, *old, kind)
+        change = degrees(n, *now, kind) - degree
         yield _step(tied & stays, degree, change, *new, kind, directed)
 
 
@@ -54,7 +54,7 @@ def timed_steps(edges: EdgeArrays, times: np.ndarray, kind: str) -> Iterator[Ste
     degree, tied = np.zeros(n, int), np.zeros(n, bool)
     for start, stop in pairwise(cuts):
         u, v = source[start:stop], target[start:stop]
-        change = _degrees(u, v, kind, n)
+        change = degrees(n, u, v, kind)
         if start:
             yield _step(tied, degree, change, u, v, kind, edges.directed)
         degree += change
@@ -80,10 +80,6 @@ def edge_times(G: nx.Graph, name: str) -> np.ndarray:
     return pd.factorize(times, sort=True)[0]
 
 
-def _degrees(source: np.ndarray, target: np.ndarray, kind: str, n: int) -> np.ndarray:
-    return np.bincount(counted_ends(source, target, kind), minlength=n)
-
-
 def _step(
     at_risk: np.ndarray,
     degree: np.ndarray,
@@ -94,7 +90,7 @@ def _step(
     directed: bool,
 ) -> Step:
     nodes = np.flatnonzero(at_risk).astype(np.int32)
-    gained = _degrees(source, target, kind, len(degree))[nodes].astype(np.int32)
+    gained = degrees(len(degree), source, target, kind)[nodes].astype(np.int32)
     internal = np.count_nonzero(at_risk[source] & at_risk[target]) * (1 + (kind == "total"))
     total = max(gained.sum(), 1)
     partners = int(np.count_nonzero(degree[~at_risk])) + len(nodes) - 1

@@ -11,7 +11,7 @@ import pandas as pd
 from ..errors import InputError
 from ..numerics.duration import since_tie
 from ..numerics.dyadic_errors import Pairs
-from .degrees import counted_ends
+from ..numerics.structure import degrees
 from .dyads import DyadSet
 from .options import check_choice
 
@@ -51,9 +51,9 @@ def with_centrality(dyads: DyadSet, centrality: Centrality) -> DyadSet:
     else:
         check_choice("centrality", centrality, (*_DEGREES, None))
         kind = _DEGREES[centrality or "degree"] if dyads.directed else "total"
-        ends = counted_ends(*np.divmod(dyads.edge_keys, max(len(dyads.nodes), 1)), kind)
+        ends = np.divmod(dyads.edge_keys, max(len(dyads.nodes), 1))
         others = np.maximum(np.diff(dyads.node_start) - 1, 1)[dyads.node_period()]
-        scores = np.bincount(ends, minlength=len(dyads.nodes)) / others
+        scores = degrees(len(dyads.nodes), *ends, kind) / others
     return replace(dyads, derived={CENTRALITY: np.append(scores, 0.0)[dyads.earlier()]})
 
 

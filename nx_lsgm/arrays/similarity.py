@@ -1,7 +1,6 @@
 """The traits and weights of the contingent homophily index, as arrays."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from ..errors import InputError
 from ..numerics.contingent import Similarity
 from .attributes import suggestion
 from .dyads import DyadSet
+from .numbers import only_numbers
 from .options import check_choice
 from .traits import as_groups, evident_scale
 
@@ -73,7 +73,7 @@ def _node_trait(
     if scale == "nominal":
         values[known] = as_groups(raw[known], name)[0]
         return values
-    values[known] = _floats(raw[known])
+    values[known] = only_numbers(raw[known])
     if len(bad := np.flatnonzero(known & ~np.isfinite(values))):
         raise InputError(
             f"Node {dyads.describe_node(bad[0])} has {name}={raw.tolist()[bad[0]]!r}, which is not "
@@ -83,7 +83,7 @@ def _node_trait(
         by_period = pd.Series(values).groupby(dyads.node_period())
         low, high = by_period.transform("min").to_numpy(), by_period.transform("max").to_numpy()
     else:
-        if np.shape(bounds) != (2,) or not np.isfinite(_floats(pd.Series(bounds))).all():
+        if np.shape(bounds) != (2,) or not np.isfinite(only_numbers(pd.Series(bounds))).all():
             raise InputError(f"The range of {name!r} must be (lowest, highest), not {bounds!r}.")
         low, high = bounds
         if len(bad := np.flatnonzero((values < low) | (values > high))):
@@ -96,19 +96,12 @@ def _node_trait(
     return (values - low) / np.where(span > 1e-15 * np.abs(high), span, np.inf)
 
 
-def _floats(values: pd.Series) -> np.ndarray:
-    """NaN for whatever is not a number."""
-    if values.dtype.kind in "biuf":
-        return values.to_numpy(float, na_value=np.nan)
-    return np.array([v if isinstance(v, Real | np.bool_) else np.nan for v in values], float)
-
-
 def _dyadic_trait(dyads: DyadSet, name: Hashable, missing: str) -> np.ndarray:
     if name not in dyads.table.columns:
         hint = suggestion(name, dyads.table.columns)
         raise InputError(f"The dyadic trait {name!r} must be a column of `dyads`. {hint}")
     column = dyads.table[name]
-    values, absent = _floats(column), column.isna().to_numpy()
+    values, absent = only_numbers(column), column.isna().to_numpy()
     if missing == "raise" and absent.any():
         raise InputError(
             f"Dyad {dyads.describe(int(absent.argmax()))} has no {name!r}. "
@@ -157,7 +150,7 @@ def _vector(weights: Any, names: list[Hashable], whose: str) -> np.ndarray:
                 f"trait a weight; for weights by node type, name the type's attribute in `by`."
             )
         weights = [weights[name] for name in names]
-    vector = _floats(pd.Series(weights, dtype=object))
+    vector = only_numbers(pd.Series(weights, dtype=object))
     if len(vector) != len(names) or not (vector >= 0).all() or abs(vector.sum() - 1) > 1e-6:
         raise InputError(
             f"The weights{whose} must be {len(names)} numbers from 0 to 1 that sum to 1, "

@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from ..numerics.pairs import Pairs, Reserve, in_groups, near, reversed_dyads, wi
 from .dyads import DyadSet
 from .formula import formula_attributes, term_values, usable_rows
 from .formula_syntax import parse
+from .numbers import only_numbers
 from .options import require_memory
 
 if TYPE_CHECKING:  # operators import numba, which naming a term should not wait for
@@ -163,10 +163,7 @@ class Placed(Term):
 
     def _numbers(self, dyads: DyadSet, attr: Hashable) -> np.ndarray:
         raw, used = dyads.node_values(attr, "drop"), dyads.at_risk()
-        if raw.dtype.kind not in "biuf":
-            values = np.array([v if isinstance(v, Real | np.bool_) else np.nan for v in raw], float)
-        else:
-            values = raw.to_numpy(float)
+        values = only_numbers(raw)
         if len(bad := np.flatnonzero(used & ~np.isfinite(values))):
             raise InputError(
                 f"{self.name} needs finite numbers, but node {dyads.describe_node(bad[0])} has "

@@ -7,7 +7,7 @@ from dataclasses import replace
 import nx_lsgm as lsgm
 
 from ..arrays.options import generator
-from ..display.report_sections import coefficient_picture
+from ..display.coefficient_plot import coefficient_picture
 from ..errors import InputError
 from ..files.reading import dyad_table
 from ..files.writing import network_files, network_format

@@ -8,7 +8,7 @@ from ..arrays.graph import is_panel
 from ..errors import InputError
 from ..files.reading import dyad_table
 from ..files.writing import network_files, network_format
-from .inputs import dependence, read
+from .inputs import dependence, given, read
 from .outputs import check_outputs, deliver
 from .parser import STANDARD_STREAM
 
@@ -21,13 +21,13 @@ def run(args: Namespace) -> None:
     if others:
         raise InputError("A flipped network has one kind of edge. Give one dependence flag.")
     data = read(args)
-    dyads = dyad_table(data)
+    dyads, options = dyad_table(data), given(args, "potential", "bipartite", "missing")
     if is_panel(data):
         tables = {} if dyads is None else dict(list(dyads.groupby("period")))
         flipped = {
-            period: lsgm.flip(G, term, potential=args.potential, dyads=tables.get(period))
+            period: lsgm.flip(G, term, dyads=tables.get(period), **options)
             for period, G in data.items()
         }
     else:
-        flipped = lsgm.flip(data, term, potential=args.potential, dyads=dyads)
+        flipped = lsgm.flip(data, term, dyads=dyads, **options)
     deliver(network_files(flipped, output, args.output_nodes, form))

@@ -16,7 +16,7 @@ from ..files.options import ReadOptions
 from .parser import STANDARD_STREAM
 
 _READING = [field.name for field in fields(ReadOptions) if field.name != "panel"]
-_TERM_OPTIONS = {"distance": ("order",), "proximity": ("radius", "bandwidth")}
+_TERM_OPTIONS = {"distance": ("order",), "proximity": ("radius", "bandwidth", "order")}
 
 
 def given(args: Namespace, *names: str) -> dict[str, Any]:
@@ -52,10 +52,10 @@ def without_folders(args: Namespace, text: str) -> str:
 
 
 def dependence(args: Namespace) -> list[Any]:
-    for term, options in _TERM_OPTIONS.items():
-        if term not in dict(args.terms):
-            for option in given(args, *options):
-                raise InputError(f"--{option} goes with --{term}.")
+    for option in given(args, *_TERM_OPTIONS["proximity"]):
+        owners = [term for term, options in _TERM_OPTIONS.items() if option in options]
+        if not dict(args.terms).keys() & owners:
+            raise InputError(f"--{option} goes with --{' or --'.join(owners)}.")
     return [
         getattr(lsgm, term)(*values, **given(args, *_TERM_OPTIONS.get(term, ())))
         for term, values in args.terms or [("shared_node", [])]

@@ -124,11 +124,15 @@ def _model(parser: Any) -> None:
     add("--family", help="for the --weight: gaussian, poisson, ordinal or multinomial")
     add("--levels", nargs="+", type=_label, metavar="LEVEL", help="grades, lowest first, or kinds")
     add("--bound", type=_at_least(1), metavar="N", help="the largest count of poisson")
-    add("--bipartite", metavar="ATTR", help="only pairs that differ in this attribute can be tied")
-    add("--missing", choices=("raise", "drop"), help="drop: leave out dyads that lack a value")
+    _dyads(add)
     add("--draws", type=_at_least(0), metavar="N", help="simulated networks behind the intervals")
     add("--burn-in", type=_at_least(0), metavar="N", help="sweeps before the first draw")
     add("--thin", type=_at_least(1), metavar="N", help="sweeps between draws")
+
+
+def _dyads(add: Callable[..., Any]) -> None:
+    add("--bipartite", metavar="ATTR", help="only pairs that differ in this attribute can be tied")
+    add("--missing", choices=("raise", "drop"), help="drop: leave out dyads that lack a value")
 
 
 def _dependence(parser: Any) -> None:
@@ -148,7 +152,7 @@ def _dependence(parser: Any) -> None:
         group.add_argument(flag, action=_Term, nargs=count, dest="terms", metavar=name, help=text)
     group.add_argument("--radius", type=float, metavar="R", help="proximity is 1 within R")
     group.add_argument("--bandwidth", type=float, metavar="H", help="or a bell curve of width H")
-    group.add_argument("--order", choices=("sorted", "label"), help="of a dyad's ends in distance")
+    group.add_argument("--order", choices=("sorted", "label"), help="of a dyad's ends in space")
 
 
 def _results(parser: Any) -> None:
@@ -168,6 +172,7 @@ def _simulation(parser: Any) -> None:
 def _flip(parser: Any) -> None:
     add = parser.add_argument_group("flipped network").add_argument
     add("--potential", action="store_true", help="every dyad becomes a node, tied or not")
+    _dyads(add)
     _network_output(add, "a .graphml or .csv file (default: CSV on standard output)")
 
 

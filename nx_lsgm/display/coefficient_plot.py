@@ -9,6 +9,7 @@ import pandas as pd
 from ..arrays.options import check_choice
 from ..errors import InputError
 from .axes import axes_or_new, plain_label
+from .sections import Plot
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -78,6 +79,10 @@ def plot_coefficients(
         names = map(plain_label, fits)
         ax.legend(handles, names, loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False)
     return ax
+
+
+def coefficient_picture(fit: Any) -> Plot:
+    return "The coefficients with their 95% intervals", lambda ax: plot_coefficients(fit, ax=ax)
 
 
 def _estimates(fit: Any, alpha: float) -> pd.DataFrame:

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..wording import LEVEL
-from .page import sections_html
-from .sections import Grid, Section, sections_text
+from ..wording import LEVEL, SMALLEST_P, figure, format_pvalue
+from .sections import Grid, Section
+from .summary import Summary
 
 if TYPE_CHECKING:
     from ..arrays.terms import Term
     from ..results.fit import Fit
 
-_SMALLEST_P = 0.001  # a simulated tail is only extrapolated beyond this
 _CALIBRATED = (
     "Each η has the interval and p-value of a simulated test, and they agree. MPLE is the maximum "
     "pseudolikelihood estimate of Chyzh and Kaiser, for comparison."
@@ -27,25 +25,6 @@ _BOOTSTRAP = (
 )
 
 
-@dataclass(frozen=True, repr=False)
-class Summary:
-    """Prints as text, and shows as HTML in a notebook."""
-
-    title: str
-    sections: list[Section]
-
-    def __repr__(self) -> str:
-        return sections_text(self.title, self.sections)
-
-    def _repr_html_(self) -> str:
-        return sections_html(self.title, self.sections)
-
-    def __contains__(self, text: str) -> bool:
-        return text in repr(self)
-
-    as_text, as_html = __repr__, _repr_html_
-
-
 def interpretation(name: str, term: Term, eta: float, pvalue: float, tested: float) -> str:
     """``tested`` has the sign of η that the test favours, and is 0 with no information."""
     sign, meaning = _direction(term, eta)
@@ -53,7 +32,7 @@ def interpretation(name: str, term: Term, eta: float, pvalue: float, tested: flo
         return f"{name} was not tested. If real, its {sign} η would mean {meaning}."
     if not tested and pvalue == 1:
         return f"{name}: these data cannot show whether there is clustering or balancing."
-    evidence = f"p {'' if pvalue < _SMALLEST_P else '= '}{format_pvalue(pvalue)}"
+    evidence = f"p {'' if pvalue < SMALLEST_P else '= '}{format_pvalue(pvalue)}"
     if pvalue >= LEVEL:
         return (
             f"{name} shows no clear dependence ({evidence}). If real, its {sign} η would mean "
@@ -113,16 +92,3 @@ def _grid(fit: Fit, alpha: float) -> Grid:
     if fit.diagnostics.calibrated:
         columns["MPLE"] = table["mple"].map(figure)
     return [["", *columns], *map(list, zip(table.index, *columns.values(), strict=True))]
-
-
-def figure(value: float) -> str:
-    """Four digits, and a blank for NaN."""
-    if np.isnan(value):
-        return ""
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value + 0.0:.4g}"
-
-
-def format_pvalue(value: float) -> str:
-    if np.isnan(value):
-        return ""
-    return f"< {_SMALLEST_P}" if value < _SMALLEST_P else f"{value:.3f}"

@@ -1,10 +1,9 @@
-"""The formation logit, the overlap model and contingent homophily as text and HTML."""
+"""The formation logit and the overlap model as text and HTML."""
 
 from html import escape
 
 import pandas as pd
 
-from ..results.contingent import ContingentHomophily
 from ..results.formation import DyadicRegression, FormationLogit, OverlapModel
 
 _NUMBER = "{:.4g}".format
@@ -19,7 +18,7 @@ _ERRORS = {
 def _parts(model: DyadicRegression) -> list[str | pd.DataFrame]:
     size = f"{model.nobs:,} dyad-periods among {model.nodes:,} nodes"
     parts: list[str | pd.DataFrame] = [
-        model.to_frame(),
+        model.table(),
         f"Standard errors {_ERRORS[model.errors]}.",
     ]
     parts += [f"{name} has no standard error. {why}" for name, why in model.undefined.items()]
@@ -52,15 +51,3 @@ def regression_html(model: DyadicRegression) -> str:
         f"<p>{escape(part)}</p>" if isinstance(part, str) else part.to_html(float_format=_NUMBER)
         for part in _parts(model)
     )
-
-
-def contingent_summary(result: ContingentHomophily) -> str:
-    table = result.table.to_string(
-        float_format=_NUMBER, index=result.is_panel, max_rows=60, min_rows=20
-    )
-    reasons = result.table.attrs["undefined"].values()
-    notes = dict.fromkeys(why for by_name in reasons for why in by_name.values())
-    caution = "se and statistic treat dyads as independent; the p-values do not."
-    if (result.table["coefficient"] * result.table["correlation"] < 0).any():
-        caution += "\nWhere the coefficient and the correlation differ in sign, trust the latter's."
-    return "\n".join(["Contingent homophily", table, caution, *(f"NaN: {why}" for why in notes)])

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..wording import LEVEL, counted, number
-from .fit_text import Summary, format_pvalue
+from ..wording import LEVEL, counted, format_pvalue, number
 from .sections import Section
+from .summary import Summary
 
 if TYPE_CHECKING:
     from ..results.gof import GoodnessOfFit

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import pandas as pd
-
 if TYPE_CHECKING:
     from ..results.probit import SpatialProbit
 
 
 def probit_summary(fit: SpatialProbit) -> str:
-    table = pd.DataFrame({"estimate": fit.params, "se": fit.bse, "p": fit.pvalues})
-    table[["2.5%", "97.5%"]] = fit.conf_int().to_numpy()
+    table = fit.table()
     number = "{:.4g}".format
     low, high = fit.eta_range
     lines = [

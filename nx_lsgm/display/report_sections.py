@@ -9,13 +9,12 @@ import numpy as np
 import pandas as pd
 
 from ..wording import LEVEL, counted, number
-from .coefficient_plot import plot_coefficients
+from .coefficient_plot import coefficient_picture
 from .sections import Grid, Plot, Section
 from .structure_plots import plot_panel
 
 if TYPE_CHECKING:
     from ..results.baseline import RandomGraphTest
-    from ..results.fit import Fit
     from ..results.homophily import Homophily
     from ..results.report import Report
 
@@ -213,10 +212,6 @@ def _model(report: Report) -> Section:
         )
     section.plots.append(coefficient_picture(fit))
     return section
-
-
-def coefficient_picture(fit: Fit) -> Plot:
-    return "The coefficients with their 95% intervals", lambda ax: plot_coefficients(fit, ax=ax)
 
 
 def _trends(report: Report) -> Section | None:

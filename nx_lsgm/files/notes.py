@@ -32,7 +32,7 @@ def publish(notes: list[Note], graphs: Mapping[object, nx.Graph]) -> None:
         warn(note.message, DataWarning)
 
 
-def reading_notes(data: nx.Graph | Panel) -> list[Note]:
+def reading_notes(G_or_panel: nx.Graph | Panel) -> list[Note]:
     """What ``read_network`` or ``read_panel`` merged, left out or assumed.
 
     Each note has a ``kind``, a ``count`` and a ``message``. The list is empty for a graph that
@@ -45,6 +45,6 @@ def reading_notes(data: nx.Graph | Panel) -> list[Note]:
     >>> [(note.kind, note.count) for note in reading_notes(G)]
     [('repeated rows', 1)]
     """
-    graphs = as_panel(data).values()
+    graphs = as_panel(G_or_panel).values()
     records = dict.fromkeys(G.graph.get(NOTES_KEY, "[]") for G in graphs)
     return [Note(**fields) for record in records for fields in json.loads(record)]

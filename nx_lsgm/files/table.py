@@ -112,6 +112,11 @@ class Table:
         name = self.names[index] if self.names else ""
         return f"column{index + 1}" if name == "" else name
 
+    def contents(self) -> str:
+        """A sentence that names the first columns."""
+        titles = [repr(self.title(index)) for index in range(min(len(self.columns), 12))]
+        return f"The columns are {', '.join(titles)}."
+
     def find(self, name: Hashable, option: str) -> int:
         """The column that an option names: by its name in any letter case, or its position."""
         titles = [self.title(index) for index in range(len(self.columns))]

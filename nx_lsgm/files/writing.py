@@ -27,7 +27,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def write_network(
-    data: nx.Graph | Panel,
+    G_or_panel: nx.Graph | Panel,
     path: PathLike,
     *,
     nodes: PathLike | None = None,
@@ -56,7 +56,7 @@ def write_network(
     ...     sorted(lsgm.read_network(f"{folder}/line.csv"))
     [(0, 1), (1, 2)]
     """
-    write_files(network_files(data, path, nodes, format or network_format(path)))
+    write_files(network_files(G_or_panel, path, nodes, format or network_format(path)))
 
 
 def network_format(path: PathLike) -> str:

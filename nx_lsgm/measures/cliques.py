@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from ..arrays.checks import check_design
-from ..arrays.dyads import dyad_set, node_set, table_positions
+from ..arrays.dyad_table import table_positions
+from ..arrays.dyads import dyad_set, node_set
 from ..arrays.formula import design
 from ..arrays.formula_syntax import parse
 from ..arrays.graph import Panel, as_panel, edge_arrays, is_panel

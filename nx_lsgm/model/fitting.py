@@ -23,7 +23,7 @@ __all__ = ["fit", "fit_arrays"]
 
 
 def fit(
-    G: nx.Graph | Panel,
+    G_or_panel: nx.Graph | Panel,
     formula: str = "1",
     *,
     dependence: Any,
@@ -50,7 +50,7 @@ def fit(
 
     Parameters
     ----------
-    G : Graph, DiGraph, or mapping from period to graph
+    G_or_panel : Graph, DiGraph, or mapping from period to graph
         Self-loops are left out and counted. Periods are treated as independent.
     formula : str
         The covariates x, such as ``"same(party) + min(seniority)"``.
@@ -126,7 +126,7 @@ def fit(
     options = _options(method, draws, burn_in, thin, seed, n_jobs, progress)
     with one_blas_thread():
         model = specify(
-            G,
+            G_or_panel,
             formula,
             dependence,
             dyads=dyads,

@@ -21,7 +21,7 @@ __all__ = ["simulate"]
 
 
 def simulate(
-    G: nx.Graph | Panel,
+    G_or_panel: nx.Graph | Panel,
     formula: str = "1",
     *,
     dependence: Any,
@@ -42,13 +42,13 @@ def simulate(
     n_jobs: int | None = None,
     progress: bool | None = None,
 ) -> list[Any]:
-    """Draw networks on the nodes of ``G`` from the model that `fit` describes.
+    """Draw networks on the given nodes from the model that `fit` describes.
 
     Parameters
     ----------
-    G : Graph, DiGraph, or mapping from period to graph
+    G_or_panel : Graph, DiGraph, or mapping from period to graph
         It gives the nodes and their attributes. Its edges matter only to ``fixed_edges`` and to
-        ``lagged()``, which reads the previous period of ``G`` and not that of the draw. Dyads
+        ``lagged()``, which reads the previous period of the input and not that of the draw. Dyads
         that the model leaves out, such as those of the first period, stay as they are.
     params : sequence, mapping or Series
         The intercept, the covariates' coefficients and then each term's η: in order, or by name.
@@ -59,7 +59,7 @@ def simulate(
         from the mixing of a pilot run.
     fixed_edges : bool
         If False, a Gibbs sampler starts from independent ties at κ. If True, a chain starts from
-        ``G`` and swaps ties with non-ties, so that every draw has as many edges as ``G``; in a
+        the input and swaps ties with non-ties, so that every draw has as many edges as it; in a
         panel, as many in all periods together. Valued ties exchange their values.
     scale : float, optional
         For "gaussian", the conditional variance: 1 by default, or a fit's ``scale``.
@@ -71,7 +71,7 @@ def simulate(
     Returns
     -------
     list
-        Graphs, or panels, with the labels and node attributes of ``G``.
+        Graphs, or panels, with the labels and node attributes of the input.
 
     Warns
     -----
@@ -88,10 +88,10 @@ def simulate(
     """
     run = Run.checked(draws, burn_in, thin, fixed_edges, seed, n_jobs, progress)
     if family != "bernoulli" and not run.fixed and "lagged" not in str(formula):
-        G = _without_bare_edges(G, weight or "weight")
+        G_or_panel = _without_bare_edges(G_or_panel, weight or "weight")
     with one_blas_thread():
         model = specify(
-            G,
+            G_or_panel,
             formula,
             dependence,
             dyads=dyads,

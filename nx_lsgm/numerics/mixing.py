@@ -53,16 +53,6 @@ def null_sigma_of_margins(rows: np.ndarray, columns: np.ndarray, entries: float)
     return float(np.sqrt(spread / entries) / (1 - chance))
 
 
-def jackknife(table: np.ndarray, *, directed: bool = True) -> float:
-    """The coefficient's standard error, from leaving out each entry of the table in turn."""
-    table = np.asarray(table, float)
-    row, column = np.nonzero(table)
-    left_out = leave_one_out(
-        row, column, 1.0, table.sum(1), table.sum(0), np.trace(table), directed=directed
-    )
-    return jackknife_error(left_out, table[row, column])
-
-
 def leave_one_out(
     row: np.ndarray,
     column: np.ndarray,

@@ -85,7 +85,7 @@ class ContingentHomophily:
 
     def summary(self) -> str:
         """The estimates as text."""
-        from ..display.formation_text import contingent_summary
+        from ..display.contingent_text import contingent_summary
 
         return contingent_summary(self)
 
@@ -93,7 +93,7 @@ class ContingentHomophily:
 
     def plot(self, ax: "Axes | None" = None, **style: Any) -> "Axes":
         """A panel's coefficient over time; for a graph, the share of ties by level of the index."""
-        from ..display.formation_plots import plot_contingent
+        from ..display.contingent_plots import plot_contingent
 
         return plot_contingent(self, ax, **style)
 

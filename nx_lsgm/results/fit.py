@@ -9,7 +9,8 @@ import pandas as pd
 from scipy import special
 
 from ..arrays.options import Seed, check_alpha, check_count
-from ..display.fit_text import Summary, interpretation, summary
+from ..display.fit_text import interpretation, summary
+from ..display.summary import Summary
 from ..errors import InputError, UndefinedError
 from ..wording import counted
 from .diagnostics import Diagnostics
@@ -17,7 +18,7 @@ from .draws import Run, networks
 from .gof import GoodnessOfFit, goodness_of_fit
 from .json_data import json_data
 from .prediction import predictions
-from .tables import label_index
+from .tables import coefficient_table, label_index
 
 if TYPE_CHECKING:
     from ..model.models import Model
@@ -191,8 +192,7 @@ class Fit:
 
     def table(self, alpha: float = 0.05) -> pd.DataFrame:
         """Each parameter's ``estimate``, ``se``, ``lower``, ``upper``, ``pvalue`` and ``mple``."""
-        columns = {"estimate": self.params, "se": self.bse, **self.conf_int(alpha)}
-        return pd.DataFrame(columns | {"pvalue": self.pvalues, "mple": self.mple})
+        return coefficient_table(self, alpha).assign(mple=self.mple)
 
     def summary(self, alpha: float = 0.05) -> Summary:
         """The estimates, their meaning and the diagnostics: text, or HTML in a notebook."""
@@ -339,7 +339,7 @@ def compare(
         given = {f"model {number}": fit for number, fit in enumerate(given, 1)}
     if not given or not all(isinstance(fit, Fit) for fit in given.values()):
         raise InputError("compare takes results of fit: several, a list, or a mapping by name.")
-    tables = [fit.table(alpha).drop(columns="mple") for fit in given.values()]
+    tables = [coefficient_table(fit, alpha) for fit in given.values()]
     terms = {name for fit in given.values() for name in fit.dependence_names}
     table = pd.concat(tables, axis=1, sort=False)
     levels = [label_index(given, "model"), tables[0].columns]

@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import stdtr, stdtrit
 
 from ..arrays.options import check_alpha
+from .tables import coefficient_table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,10 +65,9 @@ class DyadicRegression:
         """The fitted mean of each dyad-period in the sample."""
         return self.fitted.copy()
 
-    def to_frame(self) -> pd.DataFrame:
-        """One row a coefficient."""
-        columns = {"estimate": self.params, "se": self.bse, "pvalue": self.pvalues}
-        return pd.DataFrame(columns).join(self.conf_int())
+    def table(self, alpha: float = 0.05) -> pd.DataFrame:
+        """Each parameter's ``estimate``, ``se``, ``lower``, ``upper`` and ``pvalue``."""
+        return coefficient_table(self, alpha)
 
     def summary(self) -> str:
         """The model as text."""

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ..display.fit_text import Summary
 from ..display.gof_plots import plot_gof
 from ..display.gof_text import gof_summary
+from ..display.summary import Summary
 from ..errors import UndefinedError
 from ..numerics.fit_statistics import measure
 from .draws import Run, sample

@@ -8,6 +8,7 @@ from scipy import special
 
 from ..arrays.options import check_alpha
 from ..display.probit_text import probit_summary
+from .tables import coefficient_table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,6 +70,10 @@ class SpatialProbit:
     def predict(self) -> pd.Series:
         """P(y = 1) at each site, given X and none of the other outcomes."""
         return self._probabilities.copy()
+
+    def table(self, alpha: float = 0.05) -> pd.DataFrame:
+        """Each parameter's ``estimate``, ``se``, ``lower``, ``upper`` and ``pvalue``."""
+        return coefficient_table(self, alpha)
 
     def summary(self) -> str:
         """The estimates and effects, as text."""

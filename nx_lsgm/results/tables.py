@@ -14,6 +14,12 @@ def label_index(labels: Iterable[Hashable], name: Hashable) -> pd.Index:
     return pd.Index(list(labels), name=name, tupleize_cols=False)
 
 
+def coefficient_table(result: Any, alpha: float) -> pd.DataFrame:
+    """What every fitted model's ``table`` holds."""
+    columns = {"estimate": result.params, "se": result.bse, **result.conf_int(alpha)}
+    return pd.DataFrame(columns | {"pvalue": result.pvalues})
+
+
 def with_reasons(table: Any, reasons: Mapping[Any, Any]) -> Any:
     table.attrs = {"undefined": {key: reason for key, reason in reasons.items() if reason}}
     return table
