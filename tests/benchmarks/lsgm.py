@@ -5,11 +5,7 @@ and scaled up. It starts from ready arrays and makes one climb; our times run fr
 include the search for other maxima, the test of η and the diagnostics.
 """
 
-import argparse
-import resource
-import sys
 import time
-import warnings
 from functools import partial
 
 import networkx as nx
@@ -19,8 +15,7 @@ import pandas as pd
 import nx_lsgm as lsgm
 from examples import alliances, senate
 from tests.benchmarks.dense_baseline import Baseline
-from tests.benchmarks.processes import within
-from tests.benchmarks.timing import best_time, chosen_rows, row
+from tests.benchmarks.timing import best_time, peak_gigabytes, row, run_rows, within
 
 SWEEPS = 50  # the paper's burn-in and thinning
 IDEOLOGY = lsgm.distance("ideology")
@@ -74,8 +69,7 @@ def alliance_protocol(folder, scale):
     fit = partial(lsgm.fit, formula=alliances.FORMULA, **options, **alliances.PROTOCOL)
     fit({2000: panel[2000]}, dyads=dyads.query("period == 2000"), draws=2)  # compiles
     result, seconds = timed(fit, panel, dyads=dyads, draws=max(round(500 * scale), 2))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    peak /= 1e9 if sys.platform == "darwin" else 1e6
+    peak = peak_gigabytes()
     work = f"Alliances: {SWEEPS * (result.draws + 1):,} sweeps, {result.draws} refits"
     against_baseline(
         work, result, seconds, alliance_arrays(panel, dyads), round(4 * scale) or 1, 20
@@ -140,14 +134,5 @@ ROWS = {
 }
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--scale", type=float, default=1, help="the share of the work to do")
-    args, benchmarks = chosen_rows(parser, ROWS)
-    warnings.simplefilter("ignore", lsgm.LSGMWarning)
-    for benchmark in benchmarks:
-        benchmark(args.data, args.scale)
-
-
 if __name__ == "__main__":
-    main()
+    run_rows(__doc__, ROWS, scaled=True)

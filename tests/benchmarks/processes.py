@@ -1,4 +1,4 @@
-"""Whole processes of the command line: python tests/benchmarks/processes.py [EDGES].
+"""Whole processes of the command line: python -m tests.benchmarks.processes [EDGES].
 
 The times of reading alone are in reading.py.
 """
@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 import nx_lsgm as lsgm
+from tests.benchmarks.timing import peak_gigabytes, within
 
 COMMAND = [sys.executable, "-m", "nx_lsgm"]
 # What a report with a model loads, but for this package.
@@ -29,18 +30,8 @@ def run(command, repeats=1, **environment):
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | environment)
         _, status, usage = os.wait4(process.pid, 0)
         assert status == 0, command
-        unit = 1e6 if sys.platform == "darwin" else 1e3
-        runs.append((time.perf_counter() - start, usage.ru_maxrss / unit))
+        runs.append((time.perf_counter() - start, 1000 * peak_gigabytes(usage)))
     return min(runs)
-
-
-def within(work, ours, base_name, base, limit, unit="s"):
-    verdict = "met" if ours <= limit * base else "MISSED"
-    print(
-        f"| {work} | {ours:.3g} {unit} | {base_name} | {base:.3g} {unit} | {ours / base:.3g}x "
-        f"| at most {limit}x, {verdict} |",
-        flush=True,
-    )
 
 
 def report(folder, name):

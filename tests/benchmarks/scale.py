@@ -4,10 +4,7 @@ DATA holds the folder senate/. Each figure comes from a process of its own, whic
 small fit so that nothing is left to import or compile. Memory is that whole process's peak.
 """
 
-import argparse
 import multiprocessing
-import resource
-import sys
 import warnings
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -18,8 +15,7 @@ import numpy as np
 
 import nx_lsgm as lsgm
 from examples import senate
-from tests.benchmarks.processes import within
-from tests.benchmarks.timing import best_time, chosen_rows, row
+from tests.benchmarks.timing import best_time, peak_gigabytes, row, run_rows, within
 from tests.placed_graphs import against_exact, placed_graph
 
 ESTIMATES = {"method": "mple", "draws": 0}
@@ -64,8 +60,7 @@ def _measured(fit, make, size, warm_up, repeats):
     warnings.simplefilter("ignore")
     fit(make(warm_up))
     seconds = best_time(partial(fit, make(size)), repeats)
-    unit = 1e9 if sys.platform == "darwin" else 1e6
-    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
+    return seconds, peak_gigabytes()
 
 
 def measure(fit, make, size, warm_up=300, repeats=1):
@@ -161,13 +156,5 @@ ROWS = {
 }
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    args, benchmarks = chosen_rows(parser, ROWS)
-    warnings.simplefilter("ignore", lsgm.LSGMWarning)
-    for benchmark in benchmarks:
-        benchmark(args.data)
-
-
 if __name__ == "__main__":
-    main()
+    run_rows(__doc__, ROWS)

@@ -1,7 +1,13 @@
 """Timing and reporting for the benchmarks. Every figure is a ratio from one run."""
 
+import argparse
+import resource
+import sys
 import time
+import warnings
 from pathlib import Path
+
+import nx_lsgm as lsgm
 
 
 def best_time(work, repeats=3):
@@ -25,11 +31,31 @@ def row(work, ours, peer_name, peer, target):
     )
 
 
-def chosen_rows(parser, rows):
-    """Parse ``DATA [ROW ...]``: the arguments, and the benchmarks among ``rows`` to run."""
+def peak_gigabytes(usage=None):
+    """The peak memory in a resource ``usage``: by default, this process's."""
+    usage = usage or resource.getrusage(resource.RUSAGE_SELF)
+    return usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
+
+
+def within(work, ours, base_name, base, limit, unit="s"):
+    verdict = "met" if ours <= limit * base else "MISSED"
+    print(
+        f"| {work} | {ours:.3g} {unit} | {base_name} | {base:.3g} {unit} | {ours / base:.3g}x "
+        f"| at most {limit}x, {verdict} |",
+        flush=True,
+    )
+
+
+def run_rows(description, rows, scaled=False):
+    """Run the benchmarks among ``rows`` that ``DATA [ROW ...]`` names, each on that folder."""
+    parser = argparse.ArgumentParser(description=description.splitlines()[0])
     parser.add_argument("data", type=Path)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(rows)}")
+    if scaled:
+        parser.add_argument("--scale", type=float, default=1, help="the share of the work to do")
     args = parser.parse_args()
     if unknown := set(args.rows) - set(rows):
         parser.error(f"no such row: {', '.join(unknown)}")
-    return args, [rows[name] for name in args.rows or rows]
+    warnings.simplefilter("ignore", lsgm.LSGMWarning)
+    for name in args.rows or rows:
+        rows[name](args.data, *([args.scale] if scaled else []))
