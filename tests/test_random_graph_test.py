@@ -123,3 +123,13 @@ def test_a_graph_that_its_degrees_determine(G):
     assert result.pvalue == 1
     assert np.isnan(result.z)
     assert "same on every" in result.undefined["z"]
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_a_long_panel_has_the_draws_of_a_short_one(directed):
+    panel = {t: nx.gnm_random_graph(12, 25, seed=t, directed=directed) for t in range(10)}
+    long, short = (
+        lsgm.random_graph_test({t: panel[t] for t in range(count)}, null="degrees", seed=1)
+        for count in (10, 2)
+    )
+    assert long.iloc[:2].to_numpy().tolist() == short.to_numpy().tolist()

@@ -29,6 +29,7 @@ FIXED = {
 }
 COLUMNS = ["observed", "mean", "sd", "low", "high", "z", "pvalue", "draws"]
 EDGES_PER_BATCH = 200_000
+MANY_PERIODS = 10  # from here on, even small graphs repay the loading of compiled code
 
 
 def random_graph_test(
@@ -91,13 +92,14 @@ def random_graph_test(
     rng = generator(seed)
     several = isinstance(statistic, list | tuple | Mapping)
     wanted = _by_name(statistic if several else [statistic])
+    many = is_panel(G_or_panel) and len(G_or_panel) >= MANY_PERIODS
 
     def rows(G: nx.Graph) -> Any:
         table = {name: _row(outcome) for name, outcome in run(G).items()}
         return stack(table, "statistic") if several else next(iter(table.values()))
 
     def run(G: nx.Graph) -> dict[str, RandomGraphTest]:
-        return run_tests(G, wanted, null, alternative, draws, rng, n_jobs, progress)
+        return run_tests(G, wanted, null, alternative, draws, rng, n_jobs, progress, many)
 
     if several or is_panel(G_or_panel):
         table = table_by_period(G_or_panel, rows)
@@ -134,6 +136,7 @@ def run_tests(
     rng: np.random.Generator,
     n_jobs: int | None,
     progress: bool | None,
+    one_of_many: bool = False,
 ) -> dict[str, RandomGraphTest]:
     edges = edge_arrays(G)
     n, directed = len(G), edges.directed
@@ -157,7 +160,7 @@ def run_tests(
         graphs = (
             SameEdgeCount(n, len(edges.source), directed)
             if null == "edges"
-            else SameDegrees.around(n, edges.source, edges.target, directed, rng)
+            else SameDegrees.around(n, edges.source, edges.target, directed, rng, one_of_many)
         )
 
         def draw(count: int, stream: np.random.Generator) -> np.ndarray:

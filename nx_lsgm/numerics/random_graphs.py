@@ -47,6 +47,7 @@ class SameDegrees:
     directed: bool
     complemented: bool
     sweeps: int
+    compiled: bool  # whether to load the kernel even for a small graph; the draws are the same
 
     @classmethod
     def around(
@@ -56,13 +57,14 @@ class SameDegrees:
         target: np.ndarray,
         directed: bool,
         rng: np.random.Generator,
+        compiled: bool = False,
     ) -> "SameDegrees":
         # Few swaps succeed in a dense graph, so its non-edges are swapped instead.
         dense = len(source) * (2 if directed else 4) > n * (n - 1)
         if dense:
             source, target = _complement(n, source, target, directed)
         ends = np.column_stack((source, target)).ravel().astype(np.uint32)
-        chain = cls(n, ends, directed, dense, 0)
+        chain = cls(n, ends, directed, dense, 0, compiled)
         swaps = sweeps = 0
         while swaps < SWAPS_PER_EDGE * len(source) and sweeps < MOST_SWEEPS:
             swaps += chain._sweep(ends, 1, rng)
@@ -95,8 +97,8 @@ class SameDegrees:
         picks += chain * np.uint32(2 * edges)
         arguments = ends, as_source.ravel(), as_target.ravel(), np.zeros(chains * slots, np.uint8)
         places = np.arange(0, 2 * edges, 2, dtype=np.uint32)[:, None] + chain * np.uint32(2 * edges)
-        if chains == 1 and (edges > UNCOMPILED_EDGES or self.n > 2**10):
-            return _compiled_swaps()(*arguments, places[:, 0], *picks[:, :, 0])
+        if self.compiled or edges > UNCOMPILED_EDGES or self.n > 2**10:
+            return _compiled_swaps()(*arguments, places.ravel(), *picks.reshape(2, -1))
         return int(np.sum(_swaps(*arguments, places, *picks)))
 
     def _edges(self, ends: np.ndarray, rng: np.random.Generator) -> Edges:
