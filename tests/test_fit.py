@@ -66,9 +66,9 @@ def test_predictions_follow_the_formula(G, fit):
     assert list(table.index) == pairs
     np.testing.assert_allclose(table[["observed", "baseline", "conditional"]].T, [y, kappa, p])
     assert fit.log_pl == pytest.approx(np.log(np.where(y, p, 1 - p)).sum())
-    draws = fit.simulate(30, seed=2)
+    draws = fit.simulate(30, thin=2, seed=2)
     shares = [np.mean([H.has_edge(*pair) for H in draws]) for pair in pairs]
-    np.testing.assert_allclose(fit.predict(30, seed=2)["marginal"], shares)
+    np.testing.assert_allclose(fit.predict(30, thin=2, seed=2)["marginal"], shares)
     assert table.equals(fit.predict(300))
     assert "marginal" not in fit.predict(0)
 

@@ -24,7 +24,7 @@ def check_design(X: np.ndarray, names: Sequence[str]) -> None:
             f"{len(X)} dyads cannot determine {X.shape[1]} coefficients. Use fewer terms."
         )
     squares = np.einsum("ij,ij->j", X, X, dtype=float)
-    for j in np.flatnonzero((squares > _MOST_SQUARES) | (squares < 1 / _MOST_SQUARES)):
+    for j in np.flatnonzero((squares > _MOST_SQUARES) | (squares < 1 / _MOST_SQUARES)).tolist():
         if size := np.abs(X[:, j]).max():
             raise InputError(
                 f"{names[j]} has values near {size:.3g}, which are too extreme to compute with. "

@@ -255,7 +255,8 @@ class Fit:
         """Each dyad's ``observed`` tie and three chances of one; for amounts, three means.
 
         ``baseline`` is κ, from the covariates alone. ``conditional`` is given every other dyad as
-        observed. ``marginal`` is the mean over the draws of `simulate`; ``draws=0`` leaves it out.
+        observed. ``marginal`` is the mean over draws like those of `simulate`, by default taken
+        closer together; ``draws=0`` leaves it out.
         For grades and kinds, each of the three has a column for the chance of each level.
         With no ``seed``, one fit always gives the same result.
         """
