@@ -1,4 +1,4 @@
-"""The ways to hold a large distance or proximity, and the search on a sample, against plain ones."""
+"""The ways to hold a large distance or proximity, and search on a sample, beside plain ones."""
 
 import networkx as nx
 import numpy as np
