@@ -82,15 +82,19 @@ def curves(terms: list[Conditional], draws: int, rng: Any, **workers: Any) -> li
         for k in moving:
             found[k] = curve = Curve(drawn[k], terms[k].limit)
             if len(drawn[k]) >= _PATIENCE and not curve.useful.any() and len(curve.bracket()) == 2:
-                found[k] = _tipping(terms[k], curve.bracket(), draws, rng, workers)
+                found[k] = _tipping(terms[k], curve, draws, rng, workers)
             elif len(drawn[k]) < _MOST_WINDOWS:
                 trials += [(k, eta) for eta in _next_trials(curve, terms[k])]
     return found
 
 
-def _tipping(term: Conditional, bracket: Any, draws: int, rng: Any, workers: dict) -> Tipping:
-    reach = max(np.ptp(bracket), 0.15 * abs(bracket.mean()))
-    trials, etas, rose = bracket.mean() + reach * np.linspace(-1, 1, 8), [], []
+def _tipping(term: Conditional, curve: Curve, draws: int, rng: Any, workers: dict) -> Tipping:
+    middle = curve.bracket().mean()
+    reach = max(np.ptp(curve.bracket()), 0.15 * abs(middle))
+    trials = middle + reach * np.linspace(-1, 1, 8)
+    # The windows ran longer, and may have found a phase that a short chain misses.
+    near = [window for window in curve.windows if abs(window.eta - middle) <= 2 * reach] * 2
+    etas, rose = [window.eta for window in near], [bool(window.t[-1] > 0) for window in near]
     for _ in range(int(np.clip(draws / 40, 3, 16))):
         tasks = list(zip(trials, rng.spawn(len(trials)), strict=True))
         rose += run_tasks(_rises, tasks, term, label="Calibrating", **workers)
@@ -105,10 +109,10 @@ def _rises(task: tuple[float, Any], term: Conditional) -> bool:
 
 
 def _next_trials(curve: Curve, term: Conditional) -> list[float]:
-    if len(curve.windows) == 1 and not 0.002 < curve(0.0) < 0.998:
-        # Far from independence, steps that overlap would be too many: leap.
-        if (leap := float(term.rough[term.term])) * (0.5 - curve(0.0)) > 0:
-            return [leap]
+    # Far from independence, steps that overlap would be too many: leap.
+    leap, lean = float(term.rough[term.term]), 0.5 - curve(0.0)
+    if len(curve.windows) == 1 and abs(lean) >= 0.498 and leap * lean > 0:
+        return [leap]
     trials: list[float] = []
     if curve.useful.any():
         goals = [curve.crossing(chance) for chance in (0.5, 0.025, 0.975)]
