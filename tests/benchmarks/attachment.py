@@ -4,9 +4,9 @@ import random
 
 import igraph
 import numpy as np
-from timing import best_time, row
 
 import nx_lsgm as lsgm
+from tests.benchmarks.timing import best_time, row
 
 NODES = 200_000
 DRAWS = 100

@@ -1,15 +1,11 @@
 """How well the kernel is recovered, and how often each verdict is given."""
 
-import sys
 from collections import Counter
-from pathlib import Path
 
 import networkx as nx
 import numpy as np
 
 import nx_lsgm as lsgm
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 from tests.growing import grow, snapshots
 
 

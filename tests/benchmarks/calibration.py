@@ -33,8 +33,12 @@ def designs():
     yield Design(DISTANCE, 30, 20, (-0.9,), intercept=-0.8)
 
 
+def batch_path(folder, method, draws, seed, number, index):
+    return folder / f"{method}-{draws}-{seed}-{number}-{index}.pickle"
+
+
 def run(folder, method, draws, seed, number, plan, index):
-    path = folder / f"{method}-{draws}-{seed}-{number}-{index}.pickle"
+    path = batch_path(folder, method, draws, seed, number, index)
     if not path.exists():
         start = time.process_time()
         with one_blas_thread():
@@ -59,6 +63,7 @@ def main():
     parser.add_argument("--draws", type=int, default=120)
     parser.add_argument("--seed", type=int, default=2027)
     parser.add_argument("--only", type=int, nargs="*", help="the designs' numbers")
+    parser.add_argument("--finished", action="store_true", help="only tabulate what is done")
     parser.add_argument("--jobs", type=int, default=-1)
     parser.add_argument("--folder", type=Path, default=Path("build/calibration"))
     options = parser.parse_args()
@@ -74,6 +79,10 @@ def main():
             if options.only and number not in options.only:
                 continue
             indices = range(options.graphs // BATCH[options.method])
+            if options.finished:
+                indices = [i for i in indices if batch_path(*settings, number, i).exists()]
+            if not indices:
+                continue
             parts = parallel(joblib.delayed(run)(*settings, number, plan, i) for i in indices)
             results = [result for part, _ in parts for result in part]
             covered, sign = study.rates(results)

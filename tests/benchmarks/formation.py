@@ -6,7 +6,6 @@ import sys
 import networkx as nx
 import numpy as np
 import pandas as pd
-from timing import best_time, row
 
 import nx_lsgm as lsgm
 from nx_lsgm.arrays.checks import checked_logit
@@ -14,6 +13,7 @@ from nx_lsgm.arrays.dyads import dyad_set
 from nx_lsgm.arrays.formula import design
 from nx_lsgm.arrays.history import pairs_of, with_centrality, with_since_tie
 from nx_lsgm.numerics.duration import natural_spline
+from tests.benchmarks.timing import best_time, row
 
 FORMULA = "same(bloc) + absdiff(wealth) + either(major) + log_distance"
 
@@ -112,7 +112,7 @@ if __name__ == "__main__":
     if sys.argv[1:] == ["memory"]:
         peak_memory()
     else:
-        subprocess.run([sys.executable, __file__, "memory"], check=True)
+        subprocess.run([sys.executable, "-m", __spec__.name, "memory"], check=True)
         logit_rows()
         gee_row()
         clique_row(190, 0.5)

@@ -1,6 +1,6 @@
 """How often the permutation and random-graph tests reject at 5% when their null is true.
 
-python tests/benchmarks/permutation_level.py
+python -m tests.benchmarks.permutation_level
 """
 
 import networkx as nx

@@ -1,4 +1,4 @@
-"""Whole processes that read an edge list: python tests/benchmarks/reading.py [EDGES]."""
+"""Whole processes that read an edge list: python -m tests.benchmarks.reading [EDGES]."""
 
 import subprocess
 import sys
@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from timing import best_time, row
+
+from tests.benchmarks.timing import best_time, row
 
 CASES = {
     "integers": ("{} {}\n", "nodetype=int"),

@@ -1,6 +1,6 @@
 """Structure and homophily against igraph and NetworkX, each from a NetworkX graph.
 
-python tests/benchmarks/structure.py [fraction of the full size]
+python -m tests.benchmarks.structure [fraction of the full size]
 """
 
 import sys
@@ -8,9 +8,9 @@ import sys
 import igraph as ig
 import networkx as nx
 import numpy as np
-from timing import best_time, row
 
 import nx_lsgm as lsgm
+from tests.benchmarks.timing import best_time, row
 
 
 def to_igraph(G):
