@@ -20,7 +20,8 @@ def standardized(W):
 
 def exact_probability(y, X, W, beta, eta):
     spread = (2 * y - 1)[:, None] * np.linalg.inv(np.eye(len(y)) - eta * W)
-    normal = stats.multivariate_normal(cov=spread @ spread.T, abseps=1e-6, seed=0)
+    normal = stats.multivariate_normal(cov=spread @ spread.T, seed=0)
+    normal.abseps = 1e-6
     return normal.cdf(spread @ X @ beta)
 
 
