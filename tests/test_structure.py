@@ -5,6 +5,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from threadpoolctl import threadpool_limits
 
 import nx_lsgm as lsgm
 from nx_lsgm.arrays.graph import edge_arrays
@@ -100,7 +101,8 @@ def test_closeness_and_eigenvector_agree_with_networkx(seed, directed):
 
 
 def dense_eigenvector(G):
-    values, vectors = np.linalg.eig(nx.to_numpy_array(G).T)
+    with threadpool_limits(1):  # beside other tests, threads make this twenty times slower
+        values, vectors = np.linalg.eig(nx.to_numpy_array(G).T)
     return np.abs(vectors[:, values.real.argmax()])
 
 

@@ -45,7 +45,7 @@ class Custom(Term):
     def pairs(self, dyads: DyadSet, reserve: Reserve) -> Pairs:
         matrix = self.among(dyads)
         reserve(int(matrix.size if sparse.issparse(matrix) else np.count_nonzero(matrix)) // 2)
-        upper = sparse.triu(matrix, format="coo")
+        upper = sparse.triu(sparse.coo_array(matrix), format="coo")
         return Pairs(upper.row, upper.col, upper.data)
 
     def among(self, dyads: DyadSet) -> Matrix:

@@ -5,7 +5,6 @@ from scipy import sparse
 from scipy.sparse import csgraph, linalg
 
 from ..errors import UndefinedError
-from .parallel import one_blas_thread
 
 DENSE_SIZE = 100
 
@@ -48,7 +47,6 @@ def _small(
     return values.real.max(1), np.abs(vectors[np.arange(count), :, values.real.argmax(1)])
 
 
-@one_blas_thread()
 def _large(matrix: sparse.csr_array, symmetric: bool) -> tuple[float, np.ndarray]:
     n = matrix.shape[0]
     vector = np.full(n, n**-0.5)
