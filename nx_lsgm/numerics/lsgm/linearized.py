@@ -27,8 +27,8 @@ class Linearized:
         self.levels = rows.spread(levels)
         self.total_variance = float((times(self.variance, self.levels) * self.levels).sum())
 
-        to_contrasts = self.basis(rows.spread(rows.X), self.levels)
-        contrasts = to_contrasts @ np.vstack([rows.X, levels])
+        self.to_contrasts = self.basis(rows.spread(rows.X), self.levels)
+        contrasts = self.to_contrasts @ np.vstack([rows.X, levels])
         self.contrasts = rows.spread(contrasts)
         along = times(self.kappa.variance, np.vstack([levels[:coupled], contrasts]))
         along = np.vstack([along, levels[:coupled]])
@@ -80,6 +80,11 @@ class Linearized:
         summit = ascend(at, np.zeros(len(J)), tolerance=1e-2)
         return summit, at(summit.params)
 
+    def along_contrasts(self, beta: np.ndarray) -> np.ndarray:
+        """The change from this expansion's β to ``beta``, apart from its level."""
+        change = self.rows.spread((beta - self.beta) @ self.rows.X)
+        return times(self.variance, self.contrasts) @ change / self.total_variance
+
     def recentred(self, eta: np.ndarray) -> "Linearized":
         """The expansion about the β that fits at ``eta``, if that is far off and well determined.
 
@@ -89,8 +94,7 @@ class Linearized:
         if eta @ self.echo > 0.5:
             return self
         summit = climb(rows, np.concatenate([self.beta, eta]), slice(p), 1e-2)
-        change = rows.spread((summit.params[:p] - self.beta) @ rows.X)
-        along = times(self.variance, self.contrasts) @ change / self.total_variance
+        along = self.along_contrasts(summit.params[:p])
         if not summit.converged or along @ along < _FAR**2 * rows.family.scale:
             return self
         return Linearized(rows, summit.params[:p])

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import chdtri, ndtr, ndtri
 
 from .calibration import Reading
 from .family import times
@@ -18,6 +18,7 @@ _SIGMA = np.sqrt(3)  # Gauss-Hermite's three points: 0 with weight 2/3, and ±�
 _NEARLY_TIED = 2.0  # in log pseudolikelihood
 _LEAST_SHARE = 0.25  # of the independent variance that a score can have
 _MOST_ECHO = 0.5
+_DRIFT_LEVEL = 0.001
 
 
 class Calibrated(NamedTuple):
@@ -67,6 +68,8 @@ def complete(linear: Linearized, curves: list[Reading]) -> Calibrated:
     factor = np.vstack([loads, np.diag(np.where(np.isinf(errors), 0, errors))])
     covariance = factor @ correlation @ factor.T
     covariance[:p, :p] += spread
+    if highest.sum() > 0:
+        covariance[:p, :p] += _drift_doubt(linear, params)
     covariance[:p, :p] += _level_doubt(linear, covariance[:p, :p], highest.sum())
     covariance[np.arange(p, p + count), np.arange(p, p + count)] = errors**2
     return Calibrated(params, covariance, len(rivals))
@@ -98,6 +101,21 @@ def sandwich(rows: Rows, params: np.ndarray) -> np.ndarray:
     shares, axes = np.linalg.eigh(root.T @ meat @ root)
     axes = root @ axes
     return (axes * np.maximum(shares, 0 if rows.family.region else _LEAST_SHARE)) @ axes.T
+
+
+def _drift_doubt(linear: Linearized, params: np.ndarray) -> np.ndarray:
+    """The square of the slopes' bias, if attraction has carried the density far from κ.
+
+    The drifts then act as omitted covariates, and fit far better than chance would let them.
+    """
+    rows, p = linear.rows, len(linear.beta)
+    free, _ = linear.profile(params[p:])
+    gain = free.value - Pseudolikelihood(rows, params, derivatives=False).value
+    if 2 * gain < chdtri(len(linear.drifts) + 1, _DRIFT_LEVEL):
+        return np.zeros((p, p))
+    moved = free.params[: len(linear.contrasts)] - linear.along_contrasts(params[:p])
+    bias = moved @ linear.to_contrasts[:, :p]
+    return np.outer(bias, bias)
 
 
 def _level_doubt(linear: Linearized, covariance: np.ndarray, echo: float) -> np.ndarray:
