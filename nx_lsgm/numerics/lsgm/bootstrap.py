@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .chain import CollapseError
-from .pseudolikelihood import climb
+from .pseudolikelihood import Pseudolikelihood, climb
 from .simulation import Draws, Sampler, Schedule, draw, schedule
 from .system import System
 
@@ -29,6 +29,9 @@ def bootstrap(
     **workers: Any,
 ) -> Bootstrap:
     sampler = Sampler(system.watched(y), params, y, fixed=False)
+    start = Pseudolikelihood(system.rows(y), params)
+    for centring in start.rows.centrings:  # every refit's first step
+        centring.remember(start.kappa.mean, start.along)
     refit, plan = partial(_refit, system, params), Schedule(0, 0)
     try:
         plan = schedule(sampler, burn_in, thin, rng)

@@ -17,6 +17,7 @@ from .pseudolikelihood import Pseudolikelihood, fitted_family, independent
 from .rows import Rows
 from .slopes import complete
 from .system import System
+from .windows import Conditional
 
 BOOTSTRAP_DRAWS = 200
 _FLAT = 0.75  # a paired term's standard error
@@ -62,7 +63,9 @@ class Estimator:
         return Estimates(self.beta, positive_inverse(self.independent.information), np.empty(0))
 
     def optima(self) -> Optima:
-        return search(self.rows, self.beta)
+        # With few cells, products are looked up and cost nothing.
+        cheaper = self.for_chains[1] if self.rows.cell is None else self.rows
+        return search(self.rows, self.beta, None if cheaper is self.rows else cheaper)
 
     def log_pl(self, params: np.ndarray) -> float:
         value = Pseudolikelihood(self.rows, params, derivatives=False).value
@@ -84,7 +87,7 @@ class Estimator:
         system = chained.watched(self.y).with_contrasts()
         return system, rows if system is chained else system.rows(self.y)
 
-    def _conditionals(self, options: Options) -> list[calibration.Conditional]:
+    def _conditionals(self, options: Options) -> list[Conditional]:
         system, rows = self.for_chains
         linear = Linearized(rows, self.beta)
         _, burn_in, thin, rng, *_ = options
@@ -126,7 +129,11 @@ class Estimator:
         estimates = self.bootstrapped(params, options)
         if not estimates.draws:
             return estimates
-        terms = self._conditionals(options._replace(burn_in=None, thin=None))
+        if len(self.rows.centrings) == 1:  # its null is independence, which needs no rough η
+            system, rows = self.for_chains
+            terms = [Conditional(system, self.y, Linearized(rows, self.beta), 0, np.zeros(1))]
+        else:
+            terms = self._conditionals(options._replace(burn_in=None, thin=None))
         count = max(calibration.default_draws(self.system.movable(self.y)), 200)
         pvalues, signs = calibration.null_pvalues(terms, count, options.rng, **options.workers)
         return replace(estimates, eta_pvalues=pvalues, signs=signs)

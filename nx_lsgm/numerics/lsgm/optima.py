@@ -22,9 +22,12 @@ class Optima(NamedTuple):
     family: Family  # at whose scale the summits' values were found
 
 
-def search(rows: Rows, beta: np.ndarray) -> Optima:
-    """From the independent fit ``beta``. Many rows are explored on a sample, and then climbed."""
-    if (sample := thinned(rows, beta)) is not None:
+def search(rows: Rows, beta: np.ndarray, cheaper: Rows | None = None) -> Optima:
+    """From the independent fit ``beta``.
+
+    Many rows are explored on a sample, or else with a ``cheaper`` W, and then climbed.
+    """
+    if (sample := thinned(rows, beta) or cheaper) is not None:
         rough = _ranked(sample, _explore(sample, beta))
         if not rough.unbounded:
             optima = _ranked(rows, [climb(rows, summit.params) for summit in rough.summits])

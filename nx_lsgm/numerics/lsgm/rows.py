@@ -15,6 +15,9 @@ class Centring(ABC):
     def expand(self, kappa: np.ndarray, V: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The field, and its derivative as κ moves along each row of ``V``."""
 
+    def remember(self, kappa: np.ndarray, V: np.ndarray) -> None:  # noqa: B027
+        """A hint that `expand` will often be asked for these."""
+
     @abstractmethod
     def adjoint(self, kappa: np.ndarray, totals: np.ndarray) -> np.ndarray:
         """The gradient in κ of the field's product with ``totals``, a vector on the rows."""

@@ -169,6 +169,7 @@ def _distinct_rows(X: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
 
 class _Direct(Centring):
     weight: np.ndarray | None = None  # of each site, in a sample
+    _remembered: tuple[np.ndarray, np.ndarray] | None = None
 
     def __init__(self, system: ListedSystem, operator: Operator) -> None:
         self.operator, self.cell, self.on_layers = operator, system.cell, system.on_layers
@@ -181,9 +182,19 @@ class _Direct(Centring):
 
     def expand(self, kappa: np.ndarray, V: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         stacked = self._spread(np.vstack([kappa, V]))
-        out = self._slopes(stacked[0], stacked if self.weight is None else stacked * self.weight)
+        if self._remembered is not None and np.array_equal(stacked, self._remembered[0]):
+            out = self._remembered[1]
+        else:
+            out = self._slopes(
+                stacked[0], stacked if self.weight is None else stacked * self.weight
+            )
         # By Euler's theorem, a field of degree d is its own slope over d.
         return out[0] / (1 if self.operator.is_linear else 2), out[1:]
+
+    def remember(self, kappa: np.ndarray, V: np.ndarray) -> None:
+        if self.cell is None:
+            stacked = np.vstack([kappa, V])
+            self._remembered = stacked, self._slopes(kappa, stacked)
 
     def adjoint(self, kappa: np.ndarray, totals: np.ndarray) -> np.ndarray:
         out = self._slopes(self._spread(kappa), totals[None])[0]
