@@ -29,8 +29,8 @@ def bootstrap(
     **workers: Any,
 ) -> Bootstrap:
     sampler = Sampler(system.watched(y), params, y, fixed=False)
-    start = Pseudolikelihood(system.rows(y), params)
-    for centring in start.rows.centrings:  # every refit's first step
+    start = Pseudolikelihood(sampler.rows, params)
+    for centring in sampler.rows.centrings:  # every refit's first step
         centring.remember(start.kappa.mean, start.along)
     refit, plan = partial(_refit, system, params), Schedule(0, 0)
     try:

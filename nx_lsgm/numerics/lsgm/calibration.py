@@ -50,7 +50,7 @@ def _window(task: tuple[int, float, Any], terms: list[Conditional], draws: int) 
 def _windows(
     trials: list[tuple[int, float]], terms: list[Conditional], draws: int, rng: Any, workers: dict
 ) -> list[Window | None]:
-    if draws * terms[0].system.movable(terms[0].y) < _WORTH_WORKERS:
+    if draws * terms[0].movable < _WORTH_WORKERS:
         workers = {**workers, "n_jobs": 1}
     tasks = [(*trial, stream) for trial, stream in zip(trials, rng.spawn(len(trials)), strict=True)]
     return run_tasks(_window, tasks, terms, draws, label="Calibrating", **workers)
@@ -119,9 +119,9 @@ def _next_trials(curve: Curve, term: Conditional) -> list[float]:
         wanted = [curve.next_trial(eta) for eta in goals if not curve.is_supported(eta)]
     else:
         wanted = [curve.toward_observed()]
+    spread = max(max(window.t.std() for window in curve.pooled), 1e-300)
     for trial in (trial for trial in wanted if trial is not None):
         # Where the model changes phase abruptly, bisection must stop somewhere.
-        spread = max(max(window.t.std() for window in curve.pooled), 1e-300)
         resolution = min(0.005 * abs(trial), 0.2 / spread)
         if np.abs(np.subtract([*trials, *curve.etas], trial)).min() > resolution:
             trials.append(trial)

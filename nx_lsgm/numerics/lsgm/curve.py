@@ -49,9 +49,16 @@ class Curve:
     def __call__(self, eta: float) -> float:
         return float(self.weights(eta) @ self.above)
 
-    def pvalue(self, eta: float = 0.0) -> float:
-        weights = self.weights(eta)
-        return float(min(2 * min(weights @ self.above, weights @ (1 - self.above)), 1))
+    def pvalue(self) -> float:
+        """Of η = 0, which is always among the windows."""
+        weights = self.weights(0.0)
+        pvalue = float(min(2 * min(weights @ self.above, weights @ (1 - self.above)), 1))
+        null = next(window for window in self.windows if window.eta == 0)
+        one_sided = null.t.max() < 0 or null.t.min() > 0
+        if one_sided and all(window is not null for window in self.pooled):
+            # Chains that froze at an extreme statistic say nothing of η = 0, but its own draws do.
+            return min(pvalue, 2 / (len(null.t) + 1))
+        return pvalue
 
     def crossing(self, chance: float, above: np.ndarray | None = None) -> float:
         """The η at which the curve has that height, or an infinity."""

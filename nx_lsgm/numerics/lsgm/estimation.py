@@ -9,7 +9,6 @@ import numpy as np
 
 from . import calibration
 from .bootstrap import Bootstrap, bootstrap
-from .curve import Curve
 from .linearized import Linearized
 from .newton import positive_inverse
 from .optima import Optima, search
@@ -102,10 +101,10 @@ class Estimator:
 
     def calibrated(self, options: Options) -> Estimates:
         terms = self._conditionals(options)
-        draws = options.draws or calibration.default_draws(self.system.movable(self.y))
+        draws = options.draws or calibration.default_draws(terms[0].movable)
         curves = calibration.curves(terms, draws, options.rng, **options.workers)
         params, covariance, branches = complete(terms[0].linear, curves)
-        pvalues = np.array([_pvalue(curve) for curve in curves])
+        pvalues = np.array([curve.pvalue() if curve else 1.0 for curve in curves])
         approximations = terms[0].system.approximations
         return Estimates(params, covariance, pvalues, draws, curves, branches, None, approximations)
 
@@ -134,18 +133,6 @@ class Estimator:
             terms = [Conditional(system, self.y, Linearized(rows, self.beta), 0, np.zeros(1))]
         else:
             terms = self._conditionals(options._replace(burn_in=None, thin=None))
-        count = max(calibration.default_draws(self.system.movable(self.y)), 200)
+        count = max(calibration.default_draws(terms[0].movable), 200)
         pvalues, signs = calibration.null_pvalues(terms, count, options.rng, **options.workers)
         return replace(estimates, eta_pvalues=pvalues, signs=signs)
-
-
-def _pvalue(curve: calibration.Reading) -> float:
-    if curve is None:
-        return 1.0
-    if isinstance(curve, Curve):
-        null = next(window for window in curve.windows if window.eta == 0)
-        one_sided = null.t.max() < 0 or null.t.min() > 0
-        if one_sided and all(window is not null for window in curve.pooled):
-            # Chains that froze at an extreme statistic say nothing of η = 0, but its own draws do.
-            return min(curve.pvalue(), 2 / (len(null.t) + 1))
-    return curve.pvalue()

@@ -33,8 +33,8 @@ class Tipping:
     def interval(self, alpha: float) -> tuple[float, float]:
         return self.crossing(alpha / 2), self.crossing(1 - alpha / 2)
 
-    def pvalue(self, eta: float = 0.0) -> float:
-        return float(2 * expit(-abs(eta - self.middle) / self.width))
+    def pvalue(self) -> float:
+        return float(2 * expit(-abs(self.middle) / self.width))
 
     def error(self, eta: float) -> float:
         return self.doubt

@@ -45,17 +45,15 @@ class Conditional:
     ) -> None:
         self.system, self.y, self.linear, self.term = system, y, linear, term
         self.rough, self.burn_in, self.thin = rough, burn_in, thin or 1
-        rows, others = linear.rows, np.delete(np.arange(len(linear.fields)), term)
-        movable = system.movable(y)
+        self.others = np.delete(np.arange(len(linear.fields)), term)
+        rows, self.movable = linear.rows, system.movable(y)
         sites = rows.weighted(np.ones(len(rows.y))).sum() / rows.family.layers
         # The variance of a statistic's change in one swap, as a share of its variance.
-        share = 2 / (movable * max(1 - movable / sites, 0.5)) * rows.family.scale
-
-        self.share, self.others = share, others
+        self.share = 2 / (self.movable * max(1 - self.movable / sites, 0.5)) * rows.family.scale
 
         own = linear.covariance(np.vstack([linear.fields[term], linear.levels[0]]))
         spread = max(own[0, 0] - own[0, 1] ** 2 / own[1, 1], 1e-4 * own[0, 0], 1e-300)
-        self.step = float(np.sqrt(share * spread)) / rows.family.scale  # of t, in one swap
+        self.step = float(np.sqrt(self.share * spread)) / rows.family.scale  # of t, in one swap
 
     def _springs(self, eta: np.ndarray, centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The held statistics, scaled for springs of unit stiffness: `tracked` and `loading`."""
